@@ -1,0 +1,125 @@
+#include "base/memory.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#define HUGE_PAGE_BYTES ((size_t)2 << 20)
+
+union header {
+    size_t size;
+    max_align_t alignment;
+};
+
+static _Atomic uint64_t bytes_in_use;
+
+static uint64_t resource_limit(int resource)
+{
+    struct rlimit limit;
+    return getrlimit(resource, &limit) == 0 ? limit.rlim_cur : UINT64_MAX;
+}
+
+// The tightest MemoryMax= of this process's control group and those above it.
+static uint64_t cgroup_limit(void)
+{
+    uint64_t limit = UINT64_MAX;
+    g_autofree char *groups = NULL;
+    if (!g_file_get_contents("/proc/self/cgroup", &groups, NULL, NULL))
+        return limit;
+    char *group = strstr(groups, "0::/");
+    if (!group)
+        return limit;
+    group += strlen("0::");
+    for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {
+        *end = '\0';
+        g_autofree char *path = g_strconcat("/sys/fs/cgroup", group, "/memory.max", NULL);
+        g_autofree char *text = NULL;
+        if (g_file_get_contents(path, &text, NULL, NULL) && g_ascii_isdigit(*text))
+            limit = MIN(limit, g_ascii_strtoull(text, NULL, 10));
+    }
+    return limit;
+}
+
+static gpointer measure_budget(G_GNUC_UNUSED gpointer unused)
+{
+    static uint64_t budget;
+    const uint64_t limits[] = {resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA),
+                               cgroup_limit(), SIZE_MAX};
+    budget = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    for (size_t i = 0; i < G_N_ELEMENTS(limits); i++)
+        budget = MIN(budget, limits[i]);
+    budget /= 2;
+    return &budget;
+}
+
+bool memory_reserve(uint64_t size, GError **error)
+{
+    static GOnce once = G_ONCE_INIT;
+    uint64_t budget = *(const uint64_t *)g_once(&once, measure_budget, NULL);
+    uint64_t used = atomic_load(&bytes_in_use);
+    while (size <= budget - used)
+        if (atomic_compare_exchange_weak(&bytes_in_use, &used, used + size))
+            return true;
+    g_autofree char *wanted = g_format_size(size);
+    g_autofree char *left = g_format_size(budget - used);
+    g_autofree char *whole = g_format_size(budget);
+    return fail(error, "needs %s of memory, and %s is left of the memory budget of %s", wanted,
+                left, whole);
+}
+
+void memory_release(uint64_t size)
+{
+    atomic_fetch_sub(&bytes_in_use, size);
+}
+
+static union header *header_of(const void *block)
+{
+    return block ? (union header *)block - 1 : NULL;
+}
+
+size_t memory_size(const void *block)
+{
+    return block ? header_of(block)->size : 0;
+}
+
+// Huge pages make large pictures quicker both to fault in and to read.
+static void prefer_huge_pages(union header *header)
+{
+    size_t into_page = (uintptr_t)header % (size_t)sysconf(_SC_PAGESIZE);
+    if (header->size >= 2 * HUGE_PAGE_BYTES)
+        madvise((char *)header - into_page, into_page + sizeof *header + header->size,
+                MADV_HUGEPAGE);
+}
+
+void *memory_resize(void *block, uint64_t size, GError **error)
+{
+    uint64_t old_size = memory_size(block);
+    uint64_t growth = size > old_size ? size - old_size : 0;
+    if (!memory_reserve(growth, error))
+        return NULL;
+    size_t total = sizeof(union header) + (size_t)size;
+    union header *header = block ? realloc(header_of(block), total) : calloc(1, total);
+    if (!header) {
+        memory_release(growth);
+        error_set(error, "out of memory");
+        return NULL;
+    }
+    memory_release(old_size + growth - size);
+    header->size = (size_t)size;
+    prefer_huge_pages(header);
+    return header + 1;
+}
+
+void *memory_allocate(uint64_t size, GError **error)
+{
+    return memory_resize(NULL, size, error);
+}
+
+void memory_free(void *block)
+{
+    memory_release(memory_size(block));
+    free(header_of(block));
+}

@@ -1,0 +1,24 @@
+// Memory whose size the user's files decide. It comes out of one budget, and asking can fail.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+// Returns zeroed memory, or NULL and a message that names the budget.
+void *memory_allocate(uint64_t size, GError **error);
+// Like realloc: `block` may be NULL, and stays valid on failure. Added bytes are not zeroed.
+void *memory_resize(void *block, uint64_t size, GError **error);
+void memory_free(void *block);
+size_t memory_size(const void *block);
+
+// Charges the budget for memory that a library is about to allocate, and refunds it.
+bool memory_reserve(uint64_t size, GError **error);
+void memory_release(uint64_t size);
+
+static inline void memory_free_at(void *variable)
+{
+    memory_free(*(void **)variable);
+}
+#define MEMORY_SCOPED __attribute__((cleanup(memory_free_at)))

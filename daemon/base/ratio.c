@@ -1,0 +1,90 @@
+#include "base/ratio.h"
+
+#include <glib.h>
+#include <math.h>
+#include <stdlib.h>
+
+// Both are at least zero, and `b` is more.
+static int64_t common_divisor(int64_t a, int64_t b)
+{
+    for (int64_t rest = a % b; rest != 0; rest = a % b) {
+        a = b;
+        b = rest;
+    }
+    return b;
+}
+
+struct ratio ratio_of(int64_t numerator, int64_t denominator)
+{
+    int64_t divisor = common_divisor(llabs(numerator), llabs(denominator));
+    if (denominator < 0)
+        divisor = -divisor;
+    return (struct ratio){numerator / divisor, denominator / divisor};
+}
+
+static struct ratio approximate(double value)
+{
+    int exponent;
+    value = CLAMP(value, -0x1p60, 0x1p60);
+    frexp(value, &exponent);
+    int bits = CLAMP(61 - exponent, 0, 61);
+    return ratio_of(llround(ldexp(value, bits)), INT64_C(1) << bits);
+}
+
+struct ratio ratio_add(struct ratio a, struct ratio b)
+{
+    int64_t divisor = common_divisor(a.denominator, b.denominator);
+    int64_t left, right, sum, denominator;
+    if (__builtin_mul_overflow(a.numerator, b.denominator / divisor, &left) ||
+        __builtin_mul_overflow(b.numerator, a.denominator / divisor, &right) ||
+        __builtin_mul_overflow(a.denominator, b.denominator / divisor, &denominator) ||
+        __builtin_add_overflow(left, right, &sum))
+        return approximate(ratio_to_double(a) + ratio_to_double(b));
+    return ratio_of(sum, denominator);
+}
+
+struct ratio ratio_multiply(struct ratio a, struct ratio b)
+{
+    struct ratio left = ratio_of(a.numerator, b.denominator);
+    struct ratio right = ratio_of(b.numerator, a.denominator);
+    struct ratio product;
+    if (__builtin_mul_overflow(left.numerator, right.numerator, &product.numerator) ||
+        __builtin_mul_overflow(left.denominator, right.denominator, &product.denominator))
+        return approximate(ratio_to_double(a) * ratio_to_double(b));
+    return product;
+}
+
+struct ratio ratio_divide(struct ratio a, struct ratio b)
+{
+    return ratio_multiply(a, ratio_of(b.denominator, b.numerator));
+}
+
+struct ratio ratio_times(struct ratio a, int64_t factor)
+{
+    return ratio_multiply(a, (struct ratio){factor, 1});
+}
+
+int64_t ratio_floor_times(struct ratio a, int64_t count)
+{
+    int64_t product;
+    if (!__builtin_mul_overflow(a.numerator, count, &product))
+        return floor_divide(product, a.denominator);
+
+    // Long multiplication a bit at a time: 32-bit CPUs have no 128-bit type.
+    uint64_t denominator = (uint64_t)a.denominator;
+    uint64_t fraction = (uint64_t)floor_modulo(a.numerator, a.denominator);
+    uint64_t quotient = 0, rest = 0;
+    for (int bit = 62; bit >= 0; bit--) {
+        quotient = 2 * quotient + 2 * rest / denominator;
+        rest = 2 * rest % denominator + ((count >> bit & 1) ? fraction : 0);
+        quotient += rest / denominator;
+        rest %= denominator;
+    }
+    return floor_divide(a.numerator, a.denominator) * count + (int64_t)quotient;
+}
+
+int64_t ratio_round(struct ratio a)
+{
+    int64_t rest = floor_modulo(a.numerator, a.denominator);
+    return floor_divide(a.numerator, a.denominator) + (rest >= a.denominator - rest);
+}

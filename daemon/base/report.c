@@ -1,0 +1,107 @@
+#include "base/report.h"
+
+// A file that is not an INI file at all would otherwise flood the log.
+#define PROBLEMS_LISTED 1000
+
+struct problem {
+    int line;
+    char *text;
+};
+
+struct report {
+    GArray *problems;
+    int errors, unlisted;
+};
+
+static void problem_finish(gpointer problem)
+{
+    g_free(((struct problem *)problem)->text);
+}
+
+struct report *report_create(void)
+{
+    struct report *report = g_new0(struct report, 1);
+    report->problems = g_array_new(FALSE, FALSE, sizeof(struct problem));
+    g_array_set_clear_func(report->problems, problem_finish);
+    return report;
+}
+
+void report_destroy(struct report *report)
+{
+    if (report)
+        g_array_unref(report->problems);
+    g_free(report);
+}
+
+// Users' text must not steer a terminal, forge a log line or spoil JSON.
+static char *printable(const char *text)
+{
+    char *result = g_utf8_make_valid(text, -1);
+    for (char *c = result; *c; c++)
+        if (g_ascii_iscntrl(*c))
+            *c = *c == '\t' ? ' ' : '?';
+    return result;
+}
+
+G_GNUC_PRINTF(4, 0)
+static void report_add(struct report *report, struct place place, const char *severity,
+                       const char *format, va_list arguments)
+{
+    if (report->problems->len == PROBLEMS_LISTED) {
+        report->unlisted++;
+        return;
+    }
+    g_autoptr(GString) text = g_string_new(place.file);
+    if (place.line > 0)
+        g_string_append_printf(text, ":%d", place.line);
+    g_string_append(text, ": ");
+    if (place.section)
+        g_string_append_printf(text, "[%s]%s", place.section, place.key ? " " : ": ");
+    if (place.key)
+        g_string_append_printf(text, "%s: ", place.key);
+    g_string_append(text, severity);
+    g_string_append_vprintf(text, format, arguments);
+    struct problem problem = {place.line, printable(text->str)};
+    g_array_append_val(report->problems, problem);
+}
+
+void report_error(struct report *report, struct place place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report_add(report, place, "", format, arguments);
+    va_end(arguments);
+    report->errors++;
+}
+
+void report_warning(struct report *report, struct place place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    report_add(report, place, "warning: ", format, arguments);
+    va_end(arguments);
+}
+
+int report_error_count(const struct report *report)
+{
+    return report->errors;
+}
+
+static int compare_lines(gconstpointer a, gconstpointer b)
+{
+    return ((const struct problem *)a)->line - ((const struct problem *)b)->line;
+}
+
+char *report_text(struct report *report)
+{
+    if (report->problems->len == 0)
+        return NULL;
+    g_array_sort(report->problems, compare_lines);
+    GString *text = g_string_new(NULL);
+    for (guint i = 0; i < report->problems->len; i++)
+        g_string_append_printf(text, "%s%s", i ? "\n" : "",
+                               g_array_index(report->problems, struct problem, i).text);
+    if (report->unlisted)
+        g_string_append_printf(text, "\nand %d more problems", report->unlisted);
+    return g_string_free(text, FALSE);
+}

@@ -1,0 +1,48 @@
+#include "base/spelling.h"
+
+#include <glib.h>
+#include <string.h>
+
+#define LONGEST_WORD 255
+
+// Edits from one word to the other, where swapping two neighbours is one and case is none.
+static int edit_distance(const char *a, int a_length, const char *b, int b_length)
+{
+    int rows[3][LONGEST_WORD + 1] = {{0}};
+    for (int i = 0; i <= a_length; i++) {
+        int *row = rows[i % 3];
+        const int *above = rows[(i + 2) % 3], *above_that = rows[(i + 1) % 3];
+        for (int j = 0; j <= b_length; j++) {
+            if (i == 0 || j == 0) {
+                row[j] = i + j;
+                continue;
+            }
+            int changed = g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]);
+            int inserted_or_dropped = MIN(above[j], row[j - 1]) + 1;
+            row[j] = MIN(inserted_or_dropped, above[j - 1] + changed);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                row[j] = MIN(row[j], above_that[j - 2] + 1);
+        }
+    }
+    return rows[a_length % 3][b_length];
+}
+
+void spelling_offer(struct spelling *spelling, const char *candidate)
+{
+    int word_length = (int)strlen(spelling->word), length = (int)strlen(candidate);
+    if (word_length > LONGEST_WORD || length > LONGEST_WORD)
+        return;
+    int distance = edit_distance(spelling->word, word_length, candidate, length);
+    int most = MAX(word_length, length) * 2 / 5;
+    if (distance <= most && (!spelling->nearest || distance < spelling->distance)) {
+        spelling->nearest = candidate;
+        spelling->distance = distance;
+    }
+}
+
+char *spelling_hint(const struct spelling *spelling)
+{
+    if (!spelling->nearest)
+        return g_strdup("");
+    return g_strdup_printf("; did you mean \"%s\"?", spelling->nearest);
+}
