@@ -1,0 +1,216 @@
+// The kernels in vectors of any width. This file is compiled once for each header in isa/, which
+// gives the width and the few operations that C's vector extensions lack:
+//
+//   stream(to, v)               an aligned store that bypasses the cache
+//   stream_fence()              makes those stores visible
+//   deal(v)                     puts bytes in the order that interleave takes them in
+//   interleave(channels, out)   four dealt vectors of bytes to four of pixels
+//   shuffle_slice(table, v)     table[v] where v < SLICE_ENTRIES, and 0 elsewhere
+//
+// LARGEST_SHUFFLED_PALETTE is where shuffling slice by slice stops beating a load a pixel.
+#include <string.h>
+
+#include "compose/kernels.h"
+
+#include ISA_HEADER
+
+#define VECTOR_PIXELS (VECTOR_BYTES / sizeof(uint32_t))
+#define CACHE_LINE_BYTES 64
+
+typedef uint16_t shorts __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint32_t pixels __attribute__((vector_size(VECTOR_BYTES)));
+
+INLINE bytes load(const void *from)
+{
+    bytes vector;
+    memcpy(&vector, from, sizeof vector);
+    return vector;
+}
+
+INLINE void store(void *to, bytes vector)
+{
+    memcpy(to, &vector, sizeof vector);
+}
+
+INLINE bytes select_bytes(bytes mask, bytes where_set, bytes elsewhere)
+{
+    return (where_set & mask) | (elsewhere & ~mask);
+}
+
+// 0xff in the first `count` bytes.
+INLINE bytes first_bytes(size_t count)
+{
+    static const uint64_t edge[16] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX,
+                                      UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
+    return load((const char *)edge + sizeof edge / 2 - count);
+}
+
+// Rounded value * factor / 255, for bytes held in 16 bits.
+INLINE shorts scale_by(shorts value, shorts factor)
+{
+    shorts product = value * factor + 128;
+    return (product + (product >> 8)) >> 8;
+}
+
+enum operation { FILL, COPY, MASK_INDEXED, MASK_RGB, BLEND_RGB };
+
+INLINE bytes combine(enum operation operation, bytes screen, const uint8_t *source, bytes constant)
+{
+    if (operation == FILL)
+        return constant;
+    bytes picture = load(source);
+    if (operation == COPY)
+        return picture;
+    if (operation == MASK_INDEXED)
+        return select_bytes((bytes)(picture == constant), screen, picture);
+    if (operation == MASK_RGB)
+        return (screen & (bytes)((pixels)picture == COLOR_CLEAR)) | picture;
+
+    pixels through = ~(pixels)picture >> 24;
+    shorts factor = (shorts)(through | through << 16);
+    shorts blue_red = scale_by((shorts)screen & 0xff, factor);
+    shorts green_alpha = scale_by((shorts)screen >> 8, factor);
+    return picture + (bytes)(blue_red | green_alpha << 8);
+}
+
+// Goes along the row's own aligned vectors, and puts back what lies outside the stretch.
+INLINE void paint(enum operation operation, void *target, const void *from, size_t size,
+                  bytes constant)
+{
+    size_t lead = (uintptr_t)target % VECTOR_BYTES;
+    uint8_t *row = (uint8_t *)target - lead;
+    const uint8_t *source = (const uint8_t *)from - lead;
+    size_t end = lead + size, at = 0;
+    bytes inside = ~first_bytes(lead);
+    if (end > VECTOR_BYTES) {
+        bytes screen = load(row);
+        store(row, select_bytes(inside, combine(operation, screen, source, constant), screen));
+        for (at = VECTOR_BYTES; at + VECTOR_BYTES < end; at += VECTOR_BYTES)
+            store(row + at, combine(operation, load(row + at), source + at, constant));
+        inside = ~(bytes){0};
+    }
+    inside &= first_bytes(end - at);
+    bytes screen = load(row + at);
+    store(row + at,
+          select_bytes(inside, combine(operation, screen, source + at, constant), screen));
+}
+
+static void fill(void *row, uint32_t pattern, size_t size)
+{
+    paint(FILL, row, row, size, (bytes)((pixels){0} + pattern));
+}
+
+static void copy(void *row, const void *source, size_t size)
+{
+    paint(COPY, row, source, size, (bytes){0});
+}
+
+static void mask_indexed(uint8_t *row, const uint8_t *source, size_t count, uint8_t key)
+{
+    paint(MASK_INDEXED, row, source, count, (bytes){0} + key);
+}
+
+static void mask_rgb(uint32_t *row, const uint32_t *source, size_t count)
+{
+    paint(MASK_RGB, row, source, count * sizeof *row, (bytes){0});
+}
+
+static void blend_rgb(uint32_t *row, const uint32_t *source, size_t count)
+{
+    paint(BLEND_RGB, row, source, count * sizeof *row, (bytes){0});
+}
+
+// One vector of indices to four of colours. With three channels, the palette is opaque.
+INLINE void look_up(const struct palette *palette, const uint8_t *indices, int channel_count,
+                    bytes colors[4])
+{
+#if LARGEST_SHUFFLED_PALETTE > 0
+    if (palette->size <= LARGEST_SHUFFLED_PALETTE) {
+        bytes channels[4] = {{0}, {0}, {0}, channel_count == 4 ? (bytes){0} : ~(bytes){0}};
+        bytes index = deal(load(indices));
+        for (int first = 0; first < palette->size; first += SLICE_ENTRIES) {
+#pragma GCC unroll 16
+            for (int i = 0; i < channel_count; i++)
+                channels[i] |= shuffle_slice(&palette->channels[i][first], index);
+            index -= SLICE_ENTRIES;
+        }
+        interleave(channels, colors);
+        return;
+    }
+#endif
+    (void)channel_count;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < 4; i++) {
+        pixels quarter = {0};
+#pragma GCC unroll 16
+        for (size_t lane = 0; lane < VECTOR_PIXELS; lane++)
+            quarter[lane] = palette->colors[indices[i * VECTOR_PIXELS + lane]];
+        colors[i] = (bytes)quarter;
+    }
+}
+
+static void expand(uint32_t *row, const uint8_t *source, size_t count,
+                   const struct palette *palette, int key)
+{
+    for (size_t at = 0; at < count; at += VECTOR_BYTES) {
+        bytes colors[4], holes[4] = {{0}};
+        look_up(palette, source + at, 4, colors);
+        if (key >= 0) {
+            bytes hole = (bytes)(deal(load(source + at)) == (uint8_t)key);
+            interleave((bytes[]){hole, hole, hole, hole}, holes);
+        }
+#pragma GCC unroll 16
+        for (size_t i = 0; i < 4; i++)
+            store(row + at + i * VECTOR_PIXELS, colors[i] & ~holes[i]);
+    }
+}
+
+// Streaming pays only on whole cache lines, so a row's ragged ends take ordinary stores.
+INLINE size_t pixels_before_line(const uint32_t *frame, size_t count)
+{
+    return MIN(count, -(uintptr_t)frame % CACHE_LINE_BYTES / sizeof *frame);
+}
+
+INLINE size_t whole_lines_end(size_t at, size_t count)
+{
+    return count - (count - at) % (CACHE_LINE_BYTES / sizeof(uint32_t));
+}
+
+static void emit_rgb(uint32_t *frame, const uint32_t *row, size_t count)
+{
+    size_t at = pixels_before_line(frame, count), end = whole_lines_end(at, count);
+    memcpy(frame, row, at * sizeof *row);
+    for (; at < end; at += VECTOR_PIXELS)
+        stream(frame + at, load(row + at));
+    memcpy(frame + at, row + at, (count - at) * sizeof *row);
+}
+
+static void emit_indexed(uint32_t *frame, const uint8_t *row, size_t count,
+                         const struct palette *palette)
+{
+    size_t at = pixels_before_line(frame, count), end = whole_lines_end(at, count);
+    kernels_scalar.emit_indexed(frame, row, at, palette);
+    for (; at < end; at += VECTOR_BYTES) {
+        bytes colors[4];
+        look_up(palette, row + at, 3, colors);
+#pragma GCC unroll 16
+        for (size_t i = 0; i < 4; i++)
+            if (at + i * VECTOR_PIXELS < end)
+                stream(frame + at + i * VECTOR_PIXELS, colors[i]);
+    }
+    kernels_scalar.emit_indexed(frame + end, row + end, count - end, palette);
+}
+
+const struct kernels G_PASTE(kernels_, ISA) = {
+    G_STRINGIFY(ISA),
+    LARGEST_SHUFFLED_PALETTE,
+    fill,
+    copy,
+    mask_indexed,
+    mask_rgb,
+    blend_rgb,
+    expand,
+    emit_rgb,
+    emit_indexed,
+    stream_fence,
+};
