@@ -1,0 +1,160 @@
+#include "config/config.h"
+
+#include "base/file.h"
+#include "base/spelling.h"
+#include "config/reader.h"
+#include "config/section.h"
+
+#define LARGEST_FILE_BYTES (1 << 20)
+
+struct parser {
+    struct config *config;
+    struct report *report;
+    struct section *section; // NULL under a head that was rejected
+    bool seen_head, over_limit;
+};
+
+static GPtrArray **list_of(struct config *config, const struct section_type *type)
+{
+    return (GPtrArray **)((char *)config + type->list_offset);
+}
+
+static const struct section_type *find_type(struct parser *parser, struct place place,
+                                            const char *name)
+{
+    struct spelling spelling = {.word = name};
+    for (const struct section_type *type = section_types; type->name; type++) {
+        if (g_ascii_strcasecmp(name, type->name) == 0)
+            return type;
+        spelling_offer(&spelling, type->name);
+    }
+    g_autofree char *hint = spelling_hint(&spelling);
+    report_error(parser->report, place, "unknown section%s", hint);
+    return NULL;
+}
+
+static bool check_head(struct parser *parser, struct place place, const struct section_type *type,
+                       const char *name)
+{
+    if (!name && type->naming == NAME_ALWAYS) {
+        report_error(parser->report, place, "needs a name, as in [%s sky]", type->name);
+        return false;
+    }
+    if (name && type->naming == NAME_NEVER) {
+        report_error(parser->report, place, "takes no name; write [%s]", type->name);
+        return false;
+    }
+    const GPtrArray *list = *list_of(parser->config, type);
+    for (guint i = 0; i < list->len && !parser->over_limit; i++) {
+        const struct section *earlier = list->pdata[i];
+        if (g_strcmp0(earlier->name, name) == 0) {
+            report_error(parser->report, place, "is already on line %d", earlier->line);
+            return false;
+        }
+    }
+    if ((int)list->len < type->most)
+        return true;
+    if (!parser->over_limit)
+        report_error(parser->report, place, "is past the limit of %d %ss", type->most, type->name);
+    parser->over_limit = true;
+    return false;
+}
+
+static void on_section(void *data, int line, const char *type_name, const char *name)
+{
+    struct parser *parser = data;
+    parser->seen_head = true;
+    parser->section = NULL;
+    if (!type_name)
+        return;
+    g_autofree char *title = g_strjoin(" ", type_name, name, NULL);
+    struct place place = {parser->config->path, line, title, NULL};
+    const struct section_type *type = find_type(parser, place, type_name);
+    if (!type || !check_head(parser, place, type, name))
+        return;
+    parser->section = section_create(type, parser->config->path, line, name);
+    g_ptr_array_add(*list_of(parser->config, type), parser->section);
+}
+
+static void on_key(void *data, int line, const char *key, const char *value)
+{
+    struct parser *parser = data;
+    if (parser->section)
+        section_set(parser->section, line, key, value, parser->report);
+    else if (!parser->seen_head)
+        report_error(parser->report, (struct place){parser->config->path, line, NULL, key},
+                     "stands before any section; put it under [scene] or [layer NAME]");
+}
+
+static void on_error(void *data, int line, const char *message)
+{
+    struct parser *parser = data;
+    report_error(parser->report, (struct place){.file = parser->config->path, .line = line}, "%s",
+                 message);
+}
+
+static void complete_sections(struct config *config, struct report *report)
+{
+    for (const struct section_type *type = section_types; type->name; type++) {
+        GPtrArray *list = *list_of(config, type);
+        if (list->len == 0 && type->naming != NAME_ALWAYS)
+            g_ptr_array_add(list, section_create(type, config->path, 0, NULL));
+        for (guint i = 0; i < list->len; i++)
+            section_complete(list->pdata[i], report);
+    }
+}
+
+struct config *config_parse(const char *path, GBytes *text, struct report *report)
+{
+    struct place place = {.file = path};
+    g_auto(GStrv) lines = file_split_lines(text, &place.line);
+    if (!lines) {
+        report_error(report, place, "this is not UTF-8 text; save the file as UTF-8");
+        return NULL;
+    }
+    struct config *config = g_atomic_rc_box_new0(struct config);
+    config->path = g_strdup(path);
+    config->text = g_bytes_ref(text);
+    for (const struct section_type *type = section_types; type->name; type++)
+        *list_of(config, type) = g_ptr_array_new_with_free_func(section_destroy);
+
+    struct parser parser = {.config = config, .report = report};
+    int earlier_errors = report_error_count(report);
+    reader_run(lines, &(struct reader_events){on_section, on_key, on_error}, &parser);
+    if (config->layers->len == 0 && report_error_count(report) == earlier_errors) {
+        place.line = 1;
+        report_error(report, place, "there is no layer to show; add a [layer NAME] with an image");
+    }
+    complete_sections(config, report);
+    return config;
+}
+
+struct config *config_load(const char *path, struct report *report)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(GBytes) text = file_read(path, LARGEST_FILE_BYTES, &error);
+    if (text)
+        return config_parse(path, text, report);
+    report_error(report, (struct place){.file = path}, "%s", error->message);
+    return NULL;
+}
+
+struct config *config_ref(struct config *config)
+{
+    return config ? g_atomic_rc_box_acquire(config) : NULL;
+}
+
+static void config_finish(gpointer data)
+{
+    struct config *config = data;
+    for (const struct section_type *type = section_types; type->name; type++)
+        g_ptr_array_unref(*list_of(config, type));
+    g_bytes_unref(config->text);
+    g_free(config->path);
+}
+
+void config_unref(struct config *config)
+{
+    if (config)
+        g_atomic_rc_box_release_full(config, config_finish);
+}
