@@ -1,0 +1,50 @@
+// A decoded picture, whatever it came from.
+#pragma once
+
+#include "base/error.h"
+#include "base/pixel.h"
+
+#define IMAGE_MAX_SIDE 65535
+#define IMAGE_MAX_PIXELS 128000000
+
+struct image {
+    int size[AXES];         // of one frame, as it is held here
+    int natural_size[AXES]; // as the file states it, which differs after a size hint
+    int frame_count;
+    int *delays_ms;   // one for each frame of an animation; otherwise NULL
+    uint32_t *pixels; // sRGB with straight alpha, frame after frame
+    uint8_t *indices; // the same pixels in an indexed picture; otherwise NULL
+    uint32_t palette[PALETTE_CAPACITY];
+    int palette_size;
+};
+
+// Tells a format that can decode at other sizes how large the picture will be shown.
+struct size_hint {
+    void (*choose)(const void *data, const int natural_size[AXES], int size[AXES]);
+    const void *data;
+};
+
+// A clear image. Fails on a size past the limits, before any memory is asked for.
+struct image *image_create(int64_t width, int64_t height, int frame_count, bool indexed,
+                           GError **error);
+bool image_check_size(int64_t width, int64_t height, GError **error);
+void image_destroy(struct image *image);
+
+// The format is recognised by the content. `hint` may be NULL.
+struct image *image_load(const char *path, const struct size_hint *hint, GError **error);
+
+static inline size_t image_frame_pixels(const struct image *image)
+{
+    return (size_t)image->size[X] * (size_t)image->size[Y];
+}
+
+static inline size_t image_pixel_count(const struct image *image)
+{
+    return image_frame_pixels(image) * (size_t)image->frame_count;
+}
+
+static inline void image_destroy_at(struct image **image)
+{
+    image_destroy(*image);
+}
+#define IMAGE_SCOPED __attribute__((cleanup(image_destroy_at)))

@@ -1,0 +1,16 @@
+// A tile map: a text file with one character a cell.
+#pragma once
+
+#include "base/error.h"
+#include "base/pixel.h"
+
+#define MAP_CLEAR ' '
+
+struct map {
+    int size[AXES];
+    gunichar *cells; // row by row; short lines are filled up with MAP_CLEAR
+};
+
+bool map_load(struct map *map, const char *path, GError **error);
+bool map_parse(struct map *map, char **lines, GError **error);
+void map_finish(struct map *map);
