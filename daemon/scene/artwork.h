@@ -1,0 +1,55 @@
+// A picture that is ready to be shown: a plane for each of its frames, and its colours.
+#pragma once
+
+#include "scene/inks.h"
+#include "scene/layout.h"
+#include "scene/workshop.h"
+
+// How an image is to be shown. All but `opacity` may be zero.
+struct treatment {
+    enum filter filter;
+    struct ratio opacity, fps;
+    GArray *cycles;
+};
+
+struct artwork {
+    struct plane **frames;
+    int frame_count;
+    int64_t *frame_ends; // where each frame gives way to the next, in beats
+    struct ratio tempo;  // beats a tick
+    bool soft;           // some pixel is translucent
+    int color_count;     // of a hard picture that is not indexed, if color_mode asks
+
+    // Of indexed planes: ink i has index slots[i].
+    struct inks inks;
+    uint8_t slots[PALETTE_CAPACITY];
+    bool shares_palette;
+
+    GArray *cycles; // with their steps counted by the tick; NULL if it has none
+    uint32_t source_palette[PALETTE_CAPACITY];
+    struct ratio opacity;
+};
+
+// Uses the image up, and leaves it for the caller to destroy.
+struct artwork *artwork_create(struct image *image, const struct treatment *treatment,
+                               const struct layout layout[AXES], const struct workshop *workshop,
+                               GError **error);
+void artwork_destroy(struct artwork *artwork);
+
+// Both change indexed planes: to give ink i the index slots[i], or to hold colours.
+bool artwork_renumber(struct artwork *artwork, const uint8_t *slots, GError **error);
+bool artwork_expand(struct artwork *artwork, GError **error);
+
+const struct plane *artwork_plane(const struct artwork *artwork, int64_t tick);
+// Sets the palette's entries for this artwork's inks.
+void artwork_color(const struct artwork *artwork, int64_t tick, struct palette *palette);
+
+static inline bool artwork_is_indexed(const struct artwork *artwork)
+{
+    return artwork->frames[0]->format != PLANE_RGB;
+}
+
+static inline bool artwork_is_animated(const struct artwork *artwork)
+{
+    return artwork->frame_count > 1 || artwork->cycles;
+}

@@ -1,0 +1,9 @@
+// Chooses between the 8-bit and the true-colour path, and brings a scene's planes onto it.
+#pragma once
+
+#include "scene/layer.h"
+
+// On the 8-bit path, the layers with hard edges get one palette, and `shares_palette`. Layers with
+// translucent pixels are blended over them in true colour. Returns whether it is the 8-bit path.
+bool color_path_apply(GPtrArray *layers, const struct scene_config *config,
+                      const struct kernels *kernels, const struct workshop *workshop);

@@ -1,0 +1,101 @@
+#include "scene/layout.h"
+
+#include <math.h>
+
+static bool to_pixels(struct ratio length, int least, int *pixels, GError **error)
+{
+    if (fabs(ratio_to_double(length)) > PLANE_MAX_SIDE)
+        return fail(error, "comes to %.0f screen pixels, past the limit of %d",
+                    fabs(ratio_to_double(length)), PLANE_MAX_SIDE);
+    *pixels = (int)ratio_round(length);
+    *pixels = MAX(*pixels, least);
+    return true;
+}
+
+// Sets each axis's scale, and gives the size of the box before rounding.
+static void choose_scale(struct layout layout[AXES], struct ratio box[AXES],
+                         const struct layer_config *layer, const int *natural_size,
+                         const struct screen *screen)
+{
+    bool given[AXES];
+    struct ratio filling[AXES];
+    for (int axis = X; axis < AXES; axis++) {
+        given[axis] = layer->size[axis].unit != LENGTH_UNSET;
+        box[axis] = given[axis] ? screen_length(screen, layer->size[axis], axis)
+                                : ratio_of(screen->size[axis], 1);
+        filling[axis] = ratio_divide(box[axis], ratio_of(natural_size ? natural_size[axis] : 1, 1));
+    }
+    bool fitted = section_sets(&layer->art.section, "fit");
+    bool wider = ratio_to_double(filling[X]) > ratio_to_double(filling[Y]);
+    for (int axis = X; axis < AXES; axis++) {
+        if (fitted) {
+            layout[axis].scale = filling[wider == (layer->fit == FIT_COVER) ? X : Y];
+        } else if (given[axis] || !natural_size) {
+            layout[axis].scale = filling[axis];
+        } else {
+            layout[axis].scale = given[!axis] ? filling[!axis] : screen->scale;
+            box[axis] = ratio_times(layout[axis].scale, natural_size[axis]);
+        }
+    }
+}
+
+static bool choose_position(struct layout *layout, const struct layer_config *layer, enum axis axis,
+                            const struct screen *screen, GError **error)
+{
+    struct length start = layer->from_start[axis], end = layer->from_end[axis];
+    bool from_end = end.unit != LENGTH_UNSET || (axis == Y && start.unit == LENGTH_UNSET);
+    struct length length = from_end ? end : start;
+    int room = screen->size[axis] - layout->size, distance = 0;
+    if (length.unit == LENGTH_CENTER) {
+        layout->position = (int)floor_divide(room, 2);
+        return true;
+    }
+    if (length.unit != LENGTH_UNSET &&
+        !to_pixels(screen_length(screen, length, axis), INT_MIN, &distance, error))
+        return false;
+    layout->position = from_end ? room - distance : distance;
+    return true;
+}
+
+static bool choose_period(struct layout *layout, const struct layer_config *layer, enum axis axis,
+                          const struct screen *screen, GError **error)
+{
+    bool moves = layer->art.speed[axis].pixels.numerator != 0;
+    bool repeats = section_sets(&layer->art.section, "repeat") ? layer->repeat >> axis & 1 : moves;
+    int gap = screen->size[axis];
+    if (repeats && !to_pixels(screen_length(screen, layer->gap, axis), 0, &gap, error))
+        return false;
+    layout->period = repeats || moves ? layout->size + gap : PERIOD_NEVER;
+    return true;
+}
+
+bool layout_layer(struct layout layout[AXES], const struct layer_config *layer,
+                  const int *natural_size, const struct screen *screen, GError **error)
+{
+    struct ratio box[AXES];
+    choose_scale(layout, box, layer, natural_size, screen);
+    for (int axis = X; axis < AXES; axis++) {
+        struct layout *side = &layout[axis];
+        struct ratio picture = ratio_times(side->scale, natural_size ? natural_size[axis] : 1);
+        if (!to_pixels(box[axis], 1, &side->size, error) ||
+            !to_pixels(picture, 1, &side->picture_size, error) ||
+            !choose_position(side, layer, axis, screen, error) ||
+            !choose_period(side, layer, axis, screen, error))
+            return false;
+        side->picture_start = (int)floor_divide(side->size - side->picture_size, 2);
+    }
+    return true;
+}
+
+bool layout_pattern(struct layout layout[AXES], const int natural_size[AXES],
+                    const struct ratio scale[AXES], GError **error)
+{
+    for (int axis = X; axis < AXES; axis++) {
+        int size;
+        if (!to_pixels(ratio_times(scale[axis], natural_size[axis]), 1, &size, error))
+            return false;
+        layout[axis] = (struct layout){
+            .size = size, .picture_size = size, .scale = scale[axis], .period = size};
+    }
+    return true;
+}

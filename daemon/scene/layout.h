@@ -1,0 +1,24 @@
+// How large a layer is, where it lies and how often it comes round, in upright screen pixels.
+#pragma once
+
+#include "scene/screen.h"
+
+struct layout {
+    int size;                        // of the layer's box
+    int picture_start, picture_size; // in the box, which may crop it
+    struct ratio scale;              // the picture's screen pixels to one of its own
+    int position;                    // of the first copy, on the screen
+    int period;                      // PERIOD_NEVER if there is one copy that stays
+};
+
+// `natural_size` is NULL for a fill, which has no size of its own.
+bool layout_layer(struct layout layout[AXES], const struct layer_config *layer,
+                  const int *natural_size, const struct screen *screen, GError **error);
+// A picture that repeats with no gap, `scale` times its size.
+bool layout_pattern(struct layout layout[AXES], const int natural_size[AXES],
+                    const struct ratio scale[AXES], GError **error);
+
+static inline bool layout_is_seamless(const struct layout *layout)
+{
+    return layout->period == layout->picture_size && layout->size == layout->picture_size;
+}

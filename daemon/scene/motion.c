@@ -1,0 +1,50 @@
+#include "scene/motion.h"
+
+#include <math.h>
+
+// Within this share of an even pace, a speed in px/s takes that pace. A hair more than 0.5%, so
+// that rounding does not decide a case on the line.
+#define SNAP_TOLERANCE 0.005000000001
+#define FASTEST_PIXELS_A_TICK (1 << 20)
+
+static struct ratio snap_to_even_pace(struct ratio velocity)
+{
+    double pace = fabs(ratio_to_double(velocity));
+    if (pace < 1e-9 || pace > FASTEST_PIXELS_A_TICK)
+        return velocity;
+    struct ratio even = pace >= 1 ? ratio_of(llround(pace), 1) : ratio_of(1, llround(1 / pace));
+    if (fabs(pace / ratio_to_double(even) - 1) > SNAP_TOLERANCE)
+        return velocity;
+    return ratio_times(even, velocity.numerator < 0 ? -1 : 1);
+}
+
+struct ratio motion_velocity(struct speed speed, const struct screen *screen)
+{
+    struct ratio pixels = ratio_multiply(speed.pixels, screen->scale);
+    return speed.per_frame ? pixels
+                           : snap_to_even_pace(ratio_divide(pixels, screen->ticks_per_second));
+}
+
+bool motion_init(struct motion *motion, const struct art_config *art, enum axis axis,
+                 const struct screen *screen, struct report *report)
+{
+    *motion = (struct motion){.velocity = motion_velocity(art->speed[axis], screen)};
+    if (fabs(ratio_to_double(motion->velocity)) <= FASTEST_PIXELS_A_TICK)
+        return true;
+    report_error(report, section_place(&art->section, axis == X ? "speed" : "speed_y"),
+                 "is past the limit of %d screen pixels a frame", FASTEST_PIXELS_A_TICK);
+    return false;
+}
+
+int64_t motion_offset(const struct motion *motion, int64_t tick)
+{
+    return motion->base + ratio_floor_times(motion->velocity, MAX(tick - motion->since, 0));
+}
+
+void motion_continue(struct motion *motion, const struct motion *old, int64_t tick)
+{
+    // At the same speed, the fraction of a pixel that it has gathered is kept as well.
+    bool same = ratio_equal(motion->velocity, old->velocity);
+    motion->base = same ? old->base : motion_offset(old, tick);
+    motion->since = same ? old->since : tick;
+}

@@ -1,0 +1,119 @@
+#include "scene/screen.h"
+
+static const struct turn turns_clockwise[4] = {
+    {{X, Y}, {false, false}},
+    {{Y, X}, {true, false}},
+    {{X, Y}, {true, true}},
+    {{Y, X}, {false, true}},
+};
+
+static void apply_margin(struct screen *screen, const struct display_config *display,
+                         struct report *report)
+{
+    const int *whole = screen->upright_size;
+    int64_t margin[AXES];
+    for (int axis = X; axis < AXES; axis++) {
+        screen->size[axis] = whole[axis];
+        margin[axis] = ratio_round(screen_length(screen, display->margin, axis));
+    }
+    if (2 * margin[X] >= whole[X] || 2 * margin[Y] >= whole[Y]) {
+        report_error(report, section_place(&display->section, "margin"),
+                     "leaves nothing of a %dx%d screen", whole[X], whole[Y]);
+        return;
+    }
+    for (int axis = X; axis < AXES; axis++) {
+        screen->origin[axis] = screen->margin[axis] = (int)margin[axis];
+        screen->size[axis] -= 2 * screen->margin[axis];
+    }
+}
+
+static void apply_scale(struct screen *screen, const struct scene_config *scene)
+{
+    const bool given[AXES] = {section_sets(&scene->section, "width"),
+                              section_sets(&scene->section, "height")};
+    screen->scale = scene->scale;
+    for (int axis = X; axis < AXES; axis++) {
+        if (!given[axis])
+            continue;
+        struct ratio filling = ratio_divide(ratio_of(screen->size[axis], 1), scene->size[axis]);
+        if (axis == X || !given[X] || ratio_to_double(filling) < ratio_to_double(screen->scale))
+            screen->scale = filling;
+    }
+    if (!given[X] || !given[Y])
+        return;
+
+    // A canvas: whole pixels where it can be enlarged at all.
+    int64_t whole = ratio_floor_times(screen->scale, 1);
+    if (whole >= 1)
+        screen->scale = ratio_of(whole, 1);
+    for (int axis = X; axis < AXES; axis++) {
+        int size = (int)ratio_round(ratio_multiply(scene->size[axis], screen->scale));
+        size = MAX(size, 1);
+        screen->origin[axis] += (screen->size[axis] - size) / 2;
+        screen->size[axis] = size;
+    }
+}
+
+void screen_init(struct screen *screen, const struct panel *panel,
+                 const struct display_config *display, const struct scene_config *scene,
+                 struct report *report)
+{
+    bool rotated = section_sets(&display->section, "rotate") && !display->section.broken;
+    *screen = (struct screen){
+        .panel = *panel,
+        .turn = turns_clockwise[(rotated ? display->rotate : panel->rotation) / 90],
+        .scale = ratio_of(1, 1),
+        .ticks_per_second = ratio_of(panel->refresh_mhz, 1000),
+    };
+    for (int axis = X; axis < AXES; axis++) {
+        int source = screen->turn.source[axis];
+        screen->size[source] = screen->upright_size[source] =
+            axis == X ? panel->width : panel->height;
+    }
+    if (!display->section.broken)
+        apply_margin(screen, display, report);
+    if (!scene->section.broken)
+        apply_scale(screen, scene);
+}
+
+struct ratio screen_length(const struct screen *screen, struct length length, enum axis axis)
+{
+    return length.unit == LENGTH_SHARE ? ratio_times(length.amount, screen->size[axis])
+                                       : ratio_multiply(length.amount, screen->scale);
+}
+
+void screen_place(const struct screen *screen, const struct stretch upright[AXES],
+                  struct placement *placement)
+{
+    for (int axis = X; axis < AXES; axis++) {
+        const struct stretch *stretch = &upright[screen->turn.source[axis]];
+        int whole = screen->upright_size[screen->turn.source[axis]];
+        bool flipped = screen->turn.flipped[axis];
+        // A plane may hold several periods side by side.
+        int stored = axis == X ? placement->plane->width : placement->plane->height;
+        int period = MAX(stretch->period, stored);
+        int64_t position = flipped ? whole - stretch->position - stretch->size : stretch->position;
+        placement->start[axis] = flipped ? whole - stretch->end : stretch->start;
+        placement->end[axis] = flipped ? whole - stretch->start : stretch->end;
+        placement->phase[axis] = (int)floor_modulo(-position, period);
+        placement->period[axis] = period;
+    }
+}
+
+void screen_turn_upright(const struct screen *screen, const struct surface *panel,
+                         const struct surface *upright)
+{
+    const struct turn *turn = &screen->turn;
+    ptrdiff_t steps[AXES];
+    const uint32_t *corner = panel->pixels;
+    for (int axis = X; axis < AXES; axis++) {
+        ptrdiff_t step = axis == X ? 1 : (ptrdiff_t)(panel->pitch / sizeof *corner);
+        steps[turn->source[axis]] = turn->flipped[axis] ? -step : step;
+        corner += turn->flipped[axis] ? step * (screen->upright_size[turn->source[axis]] - 1) : 0;
+    }
+    for (int y = 0; y < upright->height; y++) {
+        uint32_t *row = surface_row(upright, y);
+        for (int x = 0; x < upright->width; x++)
+            row[x] = corner[x * steps[X] + y * steps[Y]];
+    }
+}

@@ -1,0 +1,42 @@
+// Where a scene lies on a panel. Scenes are laid out upright, and turned only on their way out.
+#pragma once
+
+#include "compose/compositor.h"
+#include "config/config.h"
+
+// For each axis of the panel, the upright axis that runs along it, and whether backwards.
+struct turn {
+    enum axis source[AXES];
+    bool flipped[AXES];
+};
+
+struct screen {
+    struct panel panel;
+    struct turn turn;
+    int upright_size[AXES]; // of the whole panel
+    int margin[AXES];
+    int origin[AXES], size[AXES]; // of the picture area, on the upright panel
+    struct ratio scale;           // screen pixels to a scene pixel
+    struct ratio ticks_per_second;
+};
+
+// One axis of something that is placed: its column 0 lies at `position`, and again every `period`.
+struct stretch {
+    int start, end; // the clip, on the upright panel
+    int64_t position;
+    int size, period;
+};
+
+// Reports what is wrong, and gives a usable screen all the same.
+void screen_init(struct screen *screen, const struct panel *panel,
+                 const struct display_config *display, const struct scene_config *scene,
+                 struct report *report);
+
+// In screen pixels, not yet rounded.
+struct ratio screen_length(const struct screen *screen, struct length length, enum axis axis);
+// Sets a placement's clip, phase and period, given its plane.
+void screen_place(const struct screen *screen, const struct stretch upright[AXES],
+                  struct placement *placement);
+// Copies a frame as the panel scans it out to one as a viewer sees it.
+void screen_turn_upright(const struct screen *screen, const struct surface *panel,
+                         const struct surface *upright);

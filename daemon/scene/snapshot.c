@@ -1,0 +1,40 @@
+#include "scene/snapshot.h"
+
+#include "base/memory.h"
+
+static bool allocate(struct surface *surface, int width, int height, GError **error)
+{
+    *surface = (struct surface){
+        .width = width, .height = height, .pitch = (size_t)width * sizeof(uint32_t)};
+    surface->pixels = memory_allocate((uint64_t)surface->pitch * (uint64_t)height, error);
+    if (!surface->pixels)
+        g_prefix_error(error, "a picture of %dx%d ", width, height);
+    return surface->pixels != NULL;
+}
+
+bool snapshot_init(struct snapshot *snapshot, struct scene *scene, bool upright, GError **error)
+{
+    const struct screen *screen = &scene->screen;
+    *snapshot = (struct snapshot){.painter = painter_create(scene), .screen = screen};
+    if (!allocate(&snapshot->panel, screen->panel.width, screen->panel.height, error))
+        return false;
+    snapshot->picture = snapshot->panel;
+    bool turned = screen->turn.flipped[X] || screen->turn.flipped[Y];
+    return !upright || !turned ||
+           allocate(&snapshot->picture, screen->upright_size[X], screen->upright_size[Y], error);
+}
+
+void snapshot_finish(struct snapshot *snapshot)
+{
+    if (snapshot->picture.pixels != snapshot->panel.pixels)
+        memory_free(snapshot->picture.pixels);
+    memory_free(snapshot->panel.pixels);
+    painter_destroy(snapshot->painter);
+}
+
+void snapshot_draw(struct snapshot *snapshot, int64_t tick)
+{
+    painter_draw(snapshot->painter, tick, &snapshot->panel);
+    if (snapshot->picture.pixels != snapshot->panel.pixels)
+        screen_turn_upright(snapshot->screen, &snapshot->panel, &snapshot->picture);
+}

@@ -1,0 +1,18 @@
+// What the parts of a scene are built with.
+#pragma once
+
+#include "scene/screen.h"
+
+struct workshop {
+    const struct config *config;
+    const struct screen *screen;
+    enum color_mode color_mode;
+    uint32_t palette[PALETTE_CAPACITY]; // from the scene's `palette` key
+    int palette_size;                   // 0 without one
+    GHashTable *used_tiles;
+    struct report *report;
+};
+
+// Reports and frees an error, as being about a key and the file that it names, if any. Is false.
+bool workshop_reject(const struct workshop *workshop, const struct section *section,
+                     const char *key, const char *path, GError **error);
