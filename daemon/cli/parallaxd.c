@@ -1,0 +1,36 @@
+#include "cli/program.h"
+#include "service/daemon.h"
+
+int main(int argc, char **argv)
+{
+    g_autofree char *config_path = NULL, *socket_path = NULL, *headless = NULL;
+    const GOptionEntry entries[] = {
+        {"config", 'c', 0, G_OPTION_ARG_FILENAME, &config_path,
+         "The INI file (" PARALLAXD_CONFIG ")", "FILE"},
+        {"socket", 0, 0, G_OPTION_ARG_FILENAME, &socket_path, "Where to listen for parallaxctl",
+         "PATH"},
+        {"headless", 0, 0, G_OPTION_ARG_STRING, &headless, "Run on a display in memory",
+         "WxH[@HZ]"},
+        {0},
+    };
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_option_context_set_summary(
+        context, "Shows scrolling layers on a display. SIGHUP reloads the INI file.");
+    g_option_context_add_main_entries(context, entries, NULL);
+    program_parse_options(context, &argc, &argv);
+    if (argc > 1)
+        program_misused("\"%s\" is no option; name an INI file with -c", argv[1]);
+
+    struct mode mode = {.refresh_mhz = 60000};
+    program_parse_value("--headless", &value_mode, headless, &mode);
+    if (headless && !mode.width)
+        program_misused("--headless needs a size, such as 1920x1080");
+    if (!socket_path)
+        socket_path = protocol_default_socket();
+    return daemon_run(&(struct daemon_options){
+        .config_path = config_path ? config_path : PARALLAXD_CONFIG,
+        .socket_path = socket_path,
+        .headless = headless ? &(struct panel){mode.width, mode.height, mode.refresh_mhz, 0} : NULL,
+        .kernels = program_kernels(),
+    });
+}

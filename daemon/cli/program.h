@@ -1,0 +1,21 @@
+// What the programs have in common: options, messages and exit statuses.
+#pragma once
+
+#include <stdlib.h>
+
+#include "compose/kernels.h"
+#include "config/values.h"
+
+#define EXIT_USAGE 2
+
+// Parses the options and leaves the other arguments. Exits after --help, --version or a mistake.
+void program_parse_options(GOptionContext *context, int *argc, char ***argv);
+// Exits if the text is no such value. A NULL text leaves the value as it is.
+void program_parse_value(const char *option, const struct value_type *type, const char *text,
+                         void *value);
+// Obeys PARALLAXD_SIMD, or exits.
+const struct kernels *program_kernels(void);
+
+G_NORETURN void program_misused(const char *format, ...) G_GNUC_PRINTF(1, 2);
+// Prints the error, and returns EXIT_FAILURE.
+int program_failed(const GError *error);

@@ -1,0 +1,166 @@
+#include "output/kms.h"
+
+#include <drm_fourcc.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "output/modes.h"
+
+struct dumb_buffer {
+    uint32_t handle, framebuffer_id;
+    uint64_t size;
+};
+
+struct kms {
+    struct output output;
+    struct route route;
+    struct dumb_buffer buffers[2];
+    uintptr_t awaited_flip; // its serial number, or 0
+    unsigned last_sequence;
+};
+
+static bool refused(const char *action, GError **error)
+{
+    return fail(error, "cannot %s: %s", action, g_strerror(errno));
+}
+
+static bool create_buffer(int fd, struct dumb_buffer *buffer, struct surface *surface,
+                          GError **error)
+{
+    uint32_t width = (uint32_t)surface->width, height = (uint32_t)surface->height, pitch;
+    uint64_t offset;
+    if (drmModeCreateDumbBuffer(fd, width, height, 32, 0, &buffer->handle, &pitch, &buffer->size) ||
+        drmModeAddFB2(fd, width, height, DRM_FORMAT_XRGB8888, (uint32_t[4]){buffer->handle},
+                      (uint32_t[4]){pitch}, (uint32_t[4]){0}, &buffer->framebuffer_id, 0) ||
+        drmModeMapDumbBuffer(fd, buffer->handle, &offset))
+        return refused("make a frame buffer", error);
+    void *pixels = mmap(NULL, buffer->size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)offset);
+    if (pixels == MAP_FAILED)
+        return refused("map a frame buffer", error);
+    surface->pixels = pixels;
+    surface->pitch = pitch;
+    // Fault the pages in now, and not in the middle of the first two frames.
+    memset(pixels, 0, buffer->size);
+    return true;
+}
+
+static void destroy_buffer(int fd, const struct dumb_buffer *buffer, const struct surface *surface)
+{
+    if (surface->pixels)
+        munmap(surface->pixels, buffer->size);
+    if (buffer->framebuffer_id)
+        drmModeRmFB(fd, buffer->framebuffer_id);
+    if (buffer->handle)
+        drmModeDestroyDumbBuffer(fd, buffer->handle);
+}
+
+static bool kms_start(struct output *output, GError **error)
+{
+    struct kms *kms = (struct kms *)output;
+    struct route *route = &kms->route;
+    kms->awaited_flip = 0;
+    if (!g_ptr_array_find(route->card->started, kms, NULL))
+        g_ptr_array_add(route->card->started, kms);
+    if (drmModeSetCrtc(route->card->fd, route->crtc_id, kms->buffers[output->back].framebuffer_id,
+                       0, 0, &route->connector_id, 1, &route->mode) != 0)
+        return refused("set the mode", error);
+    drmModeSetCursor(route->card->fd, route->crtc_id, 0, 0, 0); // one that a desktop left behind
+    return true;
+}
+
+// An event may outlive its output, so it carries a serial number and not a pointer.
+static bool kms_flip(struct output *output, GError **error)
+{
+    static uintptr_t serial;
+    struct kms *kms = (struct kms *)output;
+    serial = serial % G_MAXINT32 + 1;
+    if (drmModePageFlip(kms->route.card->fd, kms->route.crtc_id,
+                        kms->buffers[output->back].framebuffer_id, DRM_MODE_PAGE_FLIP_EVENT,
+                        GSIZE_TO_POINTER(serial)) != 0)
+        return refused("flip", error);
+    kms->awaited_flip = serial;
+    return true;
+}
+
+// libdrm gives its handlers no context but the event's own.
+static const struct card *dispatching_card;
+
+static void on_page_flip(G_GNUC_UNUSED int fd, unsigned sequence, unsigned seconds,
+                         unsigned microseconds, void *serial)
+{
+    for (guint i = 0; i < dispatching_card->started->len; i++) {
+        struct kms *kms = dispatching_card->started->pdata[i];
+        if (kms->awaited_flip != (uintptr_t)serial)
+            continue;
+        struct flip flip = {sequence != kms->last_sequence,
+                            seconds * INT64_C(1000000000) + microseconds * INT64_C(1000)};
+        kms->awaited_flip = 0;
+        kms->last_sequence = sequence;
+        kms->output.on_flip(kms->output.data, flip);
+        return;
+    }
+}
+
+static void kms_dispatch(struct output *output)
+{
+    dispatching_card = ((struct kms *)output)->route.card;
+    drmHandleEvent(output->event_fd,
+                   &(drmEventContext){.version = 2, .page_flip_handler = on_page_flip});
+}
+
+static void kms_finish(struct output *output)
+{
+    struct kms *kms = (struct kms *)output;
+    struct card *card = kms->route.card;
+    if (output->on_flip)
+        g_ptr_array_remove(card->started, kms);
+    for (int i = 0; i < 2; i++)
+        destroy_buffer(card->buffer_fd, &kms->buffers[i], &output->buffers[i]);
+    if (output->event_fd >= 0)
+        close(output->event_fd);
+    card_unref(card);
+}
+
+static const struct output_driver driver = {kms_start, kms_flip, kms_dispatch, kms_finish};
+
+static int rotation_of(const struct card *card, const drmModeConnector *connector)
+{
+    // Normal, upside down, left side up and right side up.
+    static const int degrees[] = {0, 180, 270, 90};
+    uint64_t orientation = connector_property(card, connector, "panel orientation", 0);
+    return orientation < G_N_ELEMENTS(degrees) ? degrees[orientation] : 0;
+}
+
+struct output *kms_create(const struct route *route, const drmModeConnector *connector,
+                          GError **error)
+{
+    struct kms *kms = g_atomic_rc_box_new0(struct kms);
+    struct card *card = card_ref(route->card);
+    kms->route = *route;
+    struct output *output = &kms->output;
+    *output = (struct output){
+        .driver = &driver,
+        .name = connector_name(connector),
+        .panel = {route->mode.hdisplay, route->mode.vdisplay, mode_refresh_mhz(&route->mode),
+                  rotation_of(card, connector)},
+        // An event loop watches a descriptor only once, and outputs may share a card.
+        .event_fd = fcntl(card->fd, F_DUPFD_CLOEXEC, 0),
+    };
+    bool made = output->event_fd >= 0 || refused("watch the card", error);
+    for (int i = 0; made && i < 2; i++) {
+        output->buffers[i] =
+            (struct surface){.width = output->panel.width, .height = output->panel.height};
+        made = create_buffer(card->buffer_fd, &kms->buffers[i], &output->buffers[i], error);
+    }
+    if (!made)
+        g_clear_pointer(&output, output_unref);
+    return output;
+}
+
+const struct route *kms_route(const struct output *output)
+{
+    return output && output->driver == &driver ? &((const struct kms *)output)->route : NULL;
+}

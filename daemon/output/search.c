@@ -1,0 +1,273 @@
+#include "output/search.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "base/spelling.h"
+#include "output/kms.h"
+#include "output/modes.h"
+
+struct socket {
+    struct card *card;
+    drmModeConnector *connector;
+    char *name;
+    bool taken;
+};
+
+struct search {
+    GPtrArray *cards;
+    GArray *sockets;
+    GArray *routes;  // that requests have taken
+    GError *trouble; // with the first card that could not be had
+    struct display_request *requests;
+    size_t count;
+};
+
+static void socket_finish(gpointer data)
+{
+    struct socket *socket = data;
+    drmModeFreeConnector(socket->connector);
+    g_free(socket->name);
+}
+
+// A device is a path, or a name under /dev/dri.
+static bool is_device(const char *device, dev_t number)
+{
+    if (!device)
+        return true;
+    g_autofree char *path = g_canonicalize_filename(device, DRM_DIR_NAME);
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISCHR(status.st_mode) && status.st_rdev == number;
+}
+
+// Fails if the card has been unplugged.
+static bool add_card(struct search *search, struct card *card)
+{
+    g_autoptr(drmModeRes) resources = drmModeGetResources(card->fd);
+    if (!resources)
+        return false;
+    g_ptr_array_add(search->cards, card_ref(card));
+    for (int i = 0; i < resources->count_connectors; i++) {
+        struct socket socket = {card, .connector =
+                                          drmModeGetConnector(card->fd, resources->connectors[i])};
+        if (!socket.connector)
+            continue;
+        socket.name = connector_name(socket.connector);
+        g_array_append_val(search->sockets, socket);
+    }
+    return true;
+}
+
+static bool should_open(const struct search *search, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return false;
+    for (guint i = 0; i < search->cards->len; i++)
+        if (((struct card *)search->cards->pdata[i])->number == status.st_rdev)
+            return false;
+    for (size_t i = 0; i < search->count; i++)
+        if (is_device(search->requests[i].device, status.st_rdev))
+            return true;
+    return false;
+}
+
+// A file that was opened while another program was master stays without, so it is closed again.
+static void add_cards(struct search *search, const GPtrArray *held)
+{
+    for (guint i = 0; held && i < held->len; i++)
+        add_card(search, held->pdata[i]);
+    g_auto(GStrv) paths = card_list_paths();
+    for (char **path = paths; *path; path++) {
+        GError **error = search->trouble ? NULL : &search->trouble;
+        struct card *card = should_open(search, *path) ? card_open(*path, error) : NULL;
+        if (!card)
+            continue;
+        if (drmIsMaster(card->fd))
+            add_card(search, card);
+        else
+            error_set(error, "another program holds %s", *path);
+        card_unref(card);
+    }
+}
+
+// Outputs that cannot sense a display, such as composite video, count when they are asked for.
+static bool is_connected(const struct socket *socket, bool named)
+{
+    drmModeConnection state = socket->connector->connection;
+    return state == DRM_MODE_CONNECTED || (named && state == DRM_MODE_UNKNOWNCONNECTION);
+}
+
+static bool is_asked_for(const struct socket *socket, const struct display_request *request)
+{
+    return is_device(request->device, socket->card->number) &&
+           (!request->connector || g_ascii_strcasecmp(request->connector, socket->name) == 0);
+}
+
+static bool is_on(const struct route *route, const struct socket *socket)
+{
+    return route && route->card == socket->card &&
+           route->connector_id == socket->connector->connector_id;
+}
+
+static bool crtc_is_free(const struct search *search, const struct socket *socket, uint32_t crtc_id,
+                         bool even_if_in_use)
+{
+    for (guint i = 0; i < search->routes->len; i++) {
+        const struct route *route = &g_array_index(search->routes, struct route, i);
+        if (route->card == socket->card && route->crtc_id == crtc_id)
+            return false;
+    }
+    for (size_t i = 0; i < search->count && !even_if_in_use; i++) {
+        const struct route *route = kms_route(search->requests[i].current);
+        if (route && route->card == socket->card && route->crtc_id == crtc_id &&
+            !is_on(route, socket))
+            return false;
+    }
+    return true;
+}
+
+// The CRTC that drives the connector already needs no modeset. One that another display is using
+// is the last resort.
+static uint32_t choose_crtc(const struct search *search, const struct socket *socket)
+{
+    int fd = socket->card->fd;
+    g_autoptr(drmModeEncoder) encoder = drmModeGetEncoder(fd, socket->connector->encoder_id);
+    if (encoder && encoder->crtc_id && crtc_is_free(search, socket, encoder->crtc_id, false))
+        return encoder->crtc_id;
+    g_autoptr(drmModeRes) resources = drmModeGetResources(fd);
+    uint32_t possible = drmModeConnectorGetPossibleCrtcs(fd, socket->connector);
+    for (int last_resort = 0; resources && last_resort < 2; last_resort++)
+        for (int i = 0; i < resources->count_crtcs; i++)
+            if (possible >> i & 1 && crtc_is_free(search, socket, resources->crtcs[i], last_resort))
+                return resources->crtcs[i];
+    return 0;
+}
+
+static bool can_stay(const struct route *current, const struct route *route,
+                     const struct socket *socket)
+{
+    return is_on(current, socket) && current->crtc_id == route->crtc_id &&
+           memcmp(&current->mode, &route->mode, offsetof(drmModeModeInfo, type)) == 0 &&
+           connector_property(socket->card, socket->connector, "link-status",
+                              DRM_MODE_LINK_STATUS_GOOD) == DRM_MODE_LINK_STATUS_GOOD;
+}
+
+static void take(struct search *search, struct display_request *request, struct socket *socket)
+{
+    drmModeConnector *connector = socket->connector;
+    modes_sort(connector->modes, connector->count_modes, &request->mode);
+    struct route route = {socket->card, connector->connector_id, choose_crtc(search, socket),
+                          connector->modes[request->modes_to_skip % connector->count_modes]};
+    g_autoptr(GError) error = NULL;
+    if (!route.crtc_id)
+        error_set(&error, "the card can drive no more displays at once");
+    else if (can_stay(kms_route(request->current), &route, socket))
+        request->found = output_ref(request->current);
+    else
+        request->found = kms_create(&route, connector, &error);
+    g_clear_pointer(&request->remark, g_free);
+    if (!request->found) {
+        request->remark = g_strdup_printf("%s: %s", socket->name, error->message);
+        return;
+    }
+    socket->taken = true;
+    g_array_append_val(search->routes, route);
+    request->provisional = true;
+    for (int i = 0; i < connector->count_modes; i++)
+        request->provisional &= !(connector->modes[i].type & DRM_MODE_TYPE_PREFERRED);
+    if (!mode_matches(&route.mode, &request->mode)) {
+        g_autofree char *mode = mode_describe(&route.mode);
+        request->remark =
+            g_strdup_printf("%s does not offer this mode, so it gets %s", socket->name, mode);
+        request->blamed = "mode";
+    }
+}
+
+// Named connectors come first. Then each display keeps the one it has, so that none is disturbed.
+enum round { ROUND_NAMED, ROUND_KEPT, ROUND_ANY, ROUNDS };
+
+static void serve(struct search *search, struct display_request *request, enum round round)
+{
+    for (guint i = 0; !request->found && i < search->sockets->len; i++) {
+        struct socket *socket = &g_array_index(search->sockets, struct socket, i);
+        bool its_turn = request->connector                           ? round == ROUND_NAMED
+                        : is_on(kms_route(request->current), socket) ? round == ROUND_KEPT
+                                                                     : round == ROUND_ANY;
+        if (its_turn && !socket->taken && is_asked_for(socket, request) &&
+            is_connected(socket, request->connector) && socket->connector->count_modes > 0)
+            take(search, request, socket);
+    }
+}
+
+static char *explain(const struct search *search, struct display_request *request)
+{
+    struct spelling spelling = {.word = request->connector ? request->connector : ""};
+    bool has_card = false, has_connector = false;
+    for (guint i = 0; i < search->sockets->len; i++) {
+        const struct socket *socket = &g_array_index(search->sockets, struct socket, i);
+        has_card |= is_device(request->device, socket->card->number);
+        spelling_offer(&spelling, socket->name);
+        if (!is_asked_for(socket, request))
+            continue;
+        has_connector = true;
+        if (!socket->taken && is_connected(socket, request->connector))
+            return g_strdup_printf("%s offers no modes", socket->name);
+        if (socket->taken && request->connector)
+            return g_strdup_printf("%s belongs to another display", socket->name);
+    }
+    if (search->trouble)
+        return g_strdup(search->trouble->message);
+    if (!has_card) {
+        request->blamed = "device";
+        return request->device
+                   ? g_strdup_printf("%s is no card that can drive a display", request->device)
+                   : g_strdup("there is no card that can drive a display");
+    }
+    request->blamed = "connector";
+    request->only_unplugged = true;
+    if (has_connector)
+        return g_strdup_printf("nothing is connected%s%s", request->connector ? " to " : "",
+                               spelling.word);
+    g_autofree char *hint = spelling_hint(&spelling);
+    return g_strdup_printf("there is no connector %s%s", request->connector, hint);
+}
+
+// Cards that a missing display may turn up on are held, but a console that somebody is looking at
+// is not taken away for a display that has never been there.
+static void release_spare_cards(struct search *search, bool held_before)
+{
+    bool watched = false;
+    for (guint i = 0; i < search->sockets->len; i++) {
+        const struct socket *socket = &g_array_index(search->sockets, struct socket, i);
+        watched |= is_connected(socket, false) && socket->connector->count_modes > 0;
+    }
+    if (search->routes->len < search->count && (search->routes->len > 0 || held_before || !watched))
+        return;
+    for (guint i = search->cards->len; i-- > 0;) {
+        bool used = false;
+        for (guint j = 0; j < search->routes->len; j++)
+            used |= g_array_index(search->routes, struct route, j).card == search->cards->pdata[i];
+        if (!used)
+            g_ptr_array_remove_index(search->cards, i);
+    }
+}
+
+GPtrArray *search_displays(const GPtrArray *held, struct display_request *requests, size_t count)
+{
+    g_autoptr(GArray) sockets = g_array_new(FALSE, FALSE, sizeof(struct socket));
+    g_autoptr(GArray) routes = g_array_new(FALSE, FALSE, sizeof(struct route));
+    g_array_set_clear_func(sockets, socket_finish);
+    struct search search = {
+        g_ptr_array_new_with_free_func(card_unref), sockets, routes, NULL, requests, count};
+    add_cards(&search, held);
+    for (int round = 0; round < ROUNDS; round++)
+        for (size_t i = 0; i < count; i++)
+            serve(&search, &requests[i], round);
+    for (size_t i = 0; i < count; i++)
+        if (!requests[i].found && !requests[i].remark)
+            requests[i].remark = explain(&search, &requests[i]);
+    release_spare_cards(&search, held && held->len > 0);
+    g_clear_error(&search.trouble);
+    return search.cards;
+}

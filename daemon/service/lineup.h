@@ -1,0 +1,38 @@
+// A config, and for each of its displays an output and a scene that suit each other. Preparing one
+// changes nothing on a screen, so it is done on a worker thread and then committed or discarded.
+#pragma once
+
+#include "output/output.h"
+#include "scene/scene.h"
+
+struct lineup_entry {
+    const struct display_config *display;
+    struct output *output; // NULL while there is none
+    struct scene *scene;
+    char *remark;      // why there is no output, or how it differs from what was asked for
+    int modes_to_skip; // which the card has refused
+    bool only_unplugged, provisional; // as in struct display_request
+};
+
+struct lineup {
+    struct config *config; // NULL in an empty lineup
+    GPtrArray *cards;      // that are held; may be NULL
+    struct lineup_entry *entries;
+    guint count;
+};
+
+struct lineup_options {
+    const struct kernels *kernels;
+    const struct panel *headless; // NULL for real displays
+    bool search;                  // the displays may have changed
+};
+
+// Takes over from `before` whatever still holds. Fails if the report has errors.
+bool lineup_prepare(struct lineup *lineup, struct config *config, const struct lineup *before,
+                    const struct lineup_options *options, struct report *report);
+void lineup_copy(struct lineup *copy, const struct lineup *lineup);
+// Outputs that have been started must be let go of on the loop's thread; the rest anywhere.
+void lineup_release_outputs(struct lineup *lineup);
+void lineup_finish(struct lineup *lineup);
+// The entry for the display of that name, which may be NULL.
+struct lineup_entry *lineup_find(const struct lineup *lineup, const char *name);

@@ -1,0 +1,105 @@
+#include "service/status.h"
+
+#include <string.h>
+
+#include "service/log.h"
+
+static void add_integer(json_object *object, const char *name, int64_t value)
+{
+    json_object_object_add(object, name, json_object_new_int64(value));
+}
+
+static json_object *describe_layers(const struct scene *scene, int64_t tick)
+{
+    json_object *layers = json_object_new_array();
+    for (guint i = 0; i < scene->layers->len; i++) {
+        const struct layer *layer = scene->layers->pdata[i];
+        if (!layer->name)
+            continue;
+        json_object *object = json_object_new_object();
+        protocol_add_string(object, "name", layer->name);
+        add_integer(object, "x", motion_offset(&layer->motion[X], tick));
+        add_integer(object, "y", motion_offset(&layer->motion[Y], tick));
+        json_object_array_add(layers, object);
+    }
+    return layers;
+}
+
+static json_object *describe_display(const struct player *player, const struct lineup_entry *entry)
+{
+    const struct panel *panel = &player->output->panel;
+    char rate[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(rate, sizeof rate, "%.7g", panel->refresh_mhz / 1000.0);
+    json_object *display = json_object_new_object();
+    protocol_add_string(display, "name", player_label(player));
+    protocol_add_string(display, "connector", player->output->name);
+    add_integer(display, "width", panel->width);
+    add_integer(display, "height", panel->height);
+    json_object_object_add(display, "refresh_hz",
+                           json_object_new_double_s(panel->refresh_mhz / 1000.0, rate));
+    protocol_add_string(display, "warning", entry->remark);
+    add_integer(display, "frames", player->frames);
+    add_integer(display, "missed", player->missed);
+    protocol_add_string(display, "scene", "default");
+    protocol_add_string(display, "color_path", scene_color_path(player->scene));
+    json_object_object_add(display, "layers", describe_layers(player->scene, player->tick));
+    return display;
+}
+
+static char *describe_entry(const struct lineup_entry *entry)
+{
+    const char *name = entry->display->section.name;
+    g_autofree char *prefix = name ? g_strconcat(name, ": ", NULL) : g_strdup("");
+    if (!entry->output)
+        return g_strdup_printf("%swaiting for a display: %s", prefix, entry->remark);
+    const struct panel *panel = &entry->output->panel;
+    return g_strdup_printf("%sshowing on %s, %dx%d at %.7g Hz", prefix, entry->output->name,
+                           panel->width, panel->height, panel->refresh_mhz / 1000.0);
+}
+
+json_object *status_describe(const struct daemon *daemon)
+{
+    json_object *status = json_object_new_object();
+    json_object *displays = json_object_new_array(), *waiting = json_object_new_array();
+    for (guint i = 0; i < daemon->lineup.count; i++) {
+        const struct lineup_entry *entry = &daemon->lineup.entries[i];
+        g_autofree char *text = describe_entry(entry);
+        if (entry->output)
+            json_object_array_add(displays, describe_display(daemon->players->pdata[i], entry));
+        else
+            json_object_array_add(waiting, json_object_new_string(text));
+    }
+    protocol_add_string(status, "file", daemon->options->config_path);
+    protocol_add_string(status, "kernels", daemon->options->kernels->name);
+    add_integer(status, "reloads", daemon->reloads);
+    protocol_add_string(status, "error", daemon->error);
+    json_object_object_add(status, "displays", displays);
+    json_object_object_add(status, "waiting", waiting);
+    return status;
+}
+
+char *status_summary(const struct daemon *daemon)
+{
+    GString *summary = g_string_new(NULL);
+    for (guint i = 0; i < daemon->lineup.count; i++) {
+        g_autofree char *text = describe_entry(&daemon->lineup.entries[i]);
+        g_string_append_printf(summary, "%s%s", i ? "; " : "", text);
+    }
+    if (daemon->error)
+        g_string_append_printf(summary, "; rejected %.*s", (int)strcspn(daemon->error, "\n"),
+                               daemon->error);
+    return g_string_free(summary, FALSE);
+}
+
+void status_log_change(const struct lineup_entry *before, const struct lineup_entry *after)
+{
+    if (before && before->output == after->output && g_strcmp0(before->remark, after->remark) == 0)
+        return;
+    g_autofree char *text = describe_entry(after);
+    log_event(LOG_INFO, "%s", text);
+    if (after->output && after->remark) {
+        struct place place = section_place(&after->display->section, "mode");
+        log_event(LOG_WARNING, "%s:%d: [%s] mode: warning: %s", place.file, place.line,
+                  place.section, after->remark);
+    }
+}
