@@ -16,6 +16,8 @@ PARALLAXCTL = BUILD / "daemon/parallaxctl"
 PARALLAXD = BUILD / "daemon/parallaxd"
 
 SANITIZER_REPORT = re.compile(r"(Address|Leak|Thread|UndefinedBehavior)Sanitizer|runtime error:")
+SUMMARY = re.compile(r"scene \S+: (indexed|truecolor), ([\d.]+)\s(\w+) of memory")
+MEGABYTES = {"bytes": 1e-6, "kB": 1e-3, "MB": 1, "GB": 1e3}
 
 
 def assert_no_sanitizer_report(stderr):
@@ -82,9 +84,9 @@ class Sign:
         """The colour path of the first scene, and its memory in megabytes."""
         result = self.check(*args)
         assert result.returncode == 0, result.stderr
-        found = re.search(r"scene \S+: (indexed|truecolor), ([\d.]+) MB of memory", result.stdout)
+        found = SUMMARY.search(result.stdout)
         assert found, result.stdout
-        return found[1], float(found[2])
+        return found[1], float(found[2]) * MEGABYTES[found[3]]
 
 
 def assert_same(actual, expected, tolerance=0):
