@@ -48,9 +48,17 @@ def test_different_palettes_and_depths_share_the_8_bit_path(sign):
     sign.picture("b.png", indices(30, 20, 4), palette(4, seed=2), bits=2, transparency=1)
     sign.picture("c.gif", indices(20, 30, 16), palette(16, seed=3), transparency=0)
     sign.picture("d.png", sprite(25, 25, 30, seed=4))
-    sign.write("".join(section(f"layer {name[0]}", f"image = {name}; speed = {i} px/frame")
-                       for i, name in enumerate(["a.png", "b.png", "c.gif", "d.png"])))
+    sign.write(section("scene", "color_mode = indexed")
+               + "".join(section(f"layer {name[0]}", f"image = {name}; speed = {i} px/frame")
+                         for i, name in enumerate(["a.png", "b.png", "c.gif", "d.png"])))
     assert sign.summary()[0] == "indexed"
+    assert_as_reference(sign, frames=[5])
+
+
+def test_256_colours_over_a_background_of_another(sign):
+    sign.picture("art.png", indices(40, 20), palette())
+    write_layer(sign, "image = art.png; speed = 1 px/frame; gap = 3",
+                "color_mode = indexed; background = #010203")
     assert_as_reference(sign, frames=[5])
 
 

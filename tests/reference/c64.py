@@ -62,5 +62,5 @@ def screen(rows, glyphs, size, scroll=(0, 0)):
     """A window of `size` on an endless map, `scroll` pixels from its top left corner."""
     whole = np.vstack([np.hstack([glyphs[char] for char in row]) for row in rows])
     for axis, shown, offset in zip((1, 0), size, scroll):
-        whole = whole.take(np.arange(shown) + offset, axis, mode="wrap")
+        whole = whole.take((np.arange(shown) + offset) % whole.shape[axis], axis)
     return whole

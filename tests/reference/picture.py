@@ -29,11 +29,12 @@ def mask_alpha(path):
 
 
 def cycled(palette, cycle, seconds):
+    """Colours move and holes stay, since the mask alone decides what is transparent."""
     first, last, rate = re.fullmatch(r"(\d+)-(\d+) (\S+)/s", cycle).groups()
     span = slice(int(first), int(last) + 1)
     steps = math.floor(seconds * Fraction(rate))
     palette = palette.copy()
-    palette[span] = np.roll(palette[span], steps % len(palette[span]), axis=0)
+    palette[span, :3] = np.roll(palette[span, :3], steps % len(palette[span]), axis=0)
     return palette
 
 
