@@ -30,7 +30,7 @@ modules = {
     'files': ['error', 'file', 'memory', 'ratio', 'report', 'spelling'],
   },
   'compose': {
-    'files': ['compositor', 'kernels', 'kernels_scalar', 'plane'],
+    'files': ['compositor', 'kernels', 'kernels_scalar', 'plane', 'strokes'],
   },
   'config': {
     'files': ['color_names', 'config', 'keys', 'reader', 'scan', 'section', 'values'],

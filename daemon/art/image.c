@@ -45,3 +45,17 @@ void image_destroy(struct image *image)
     g_free(image->delays_ms);
     g_free(image);
 }
+
+void image_unpremultiply(struct image *image)
+{
+    // Rounded so that premultiplying again gives back the same values.
+    for (size_t i = 0, count = image_pixel_count(image); i < count; i++) {
+        uint32_t pixel = image->pixels[i], alpha = color_alpha(pixel), straight = alpha << 24;
+        if (alpha == 0 || alpha == 255)
+            continue;
+        for (int channel = 0; channel < 3; channel++)
+            straight |= MIN(255, (color_channel(pixel, channel) * 255 + alpha / 2) / alpha)
+                        << (8 * channel);
+        image->pixels[i] = straight;
+    }
+}

@@ -16,6 +16,7 @@ struct image {
     uint8_t *indices; // the same pixels in an indexed picture; otherwise NULL
     uint32_t palette[PALETTE_CAPACITY];
     int palette_size;
+    const char *warning; // about something in the file that is not shown
 };
 
 // Tells a format that can decode at other sizes how large the picture will be shown.
@@ -29,6 +30,8 @@ struct image *image_create(int64_t width, int64_t height, int frame_count, bool 
                            GError **error);
 bool image_check_size(int64_t width, int64_t height, GError **error);
 void image_destroy(struct image *image);
+// For pixels that a library has left premultiplied.
+void image_unpremultiply(struct image *image);
 
 // The format is recognised by the content. `hint` may be NULL.
 struct image *image_load(const char *path, const struct size_hint *hint, GError **error);

@@ -1,21 +1,23 @@
 // BMP, TIFF, TGA and whatever else gdk-pixbuf has a loader for.
 #include <gdk-pixbuf/gdk-pixbuf.h>
+#include <string.h>
 
 #include "art/formats.h"
 #include "base/memory.h"
 
-struct admission {
+struct progress {
     uint64_t reserved_bytes;
+    bool closing; // a loader that starts only now has decoded all before it shows anything
     GError *refusal;
 };
 
 static void on_size_known(GdkPixbufLoader *loader, int width, int height, gpointer data)
 {
-    struct admission *admission = data;
+    struct progress *progress = data;
     uint64_t bytes = 2 * sizeof(uint32_t) * (uint64_t)width * (uint64_t)height;
-    if (image_check_size(width, height, &admission->refusal) &&
-        memory_reserve(bytes, &admission->refusal))
-        admission->reserved_bytes = bytes;
+    if (image_check_size(width, height, &progress->refusal) &&
+        memory_reserve(bytes, &progress->refusal))
+        progress->reserved_bytes = bytes;
     else
         gdk_pixbuf_loader_set_size(loader, 0, 0);
 }
@@ -42,36 +44,57 @@ static struct image *convert(GdkPixbuf *stored, GError **error)
     return image;
 }
 
-// gdk-pixbuf pads a short BMP file in silence, but the file's head says how long it should be.
-static bool is_short_bmp(const struct encoded *file)
+// Some loaders take a short file in silence. So the pixel that comes last, at the top or at the
+// bottom, is marked beforehand with a colour that no picture is likely to have there.
+static const uint8_t undrawn[3] = {0x9d, 0x02, 0xe7};
+
+static uint8_t *last_pixel(GdkPixbuf *pixbuf, bool top)
 {
-    const uint8_t *head = file->data;
-    return file->size >= 6 && head[0] == 'B' && head[1] == 'M' &&
-           file->size < color_of(head[5], head[4], head[3], head[2]);
+    ptrdiff_t y = top ? 0 : gdk_pixbuf_get_height(pixbuf) - 1, x = gdk_pixbuf_get_width(pixbuf) - 1;
+    return gdk_pixbuf_get_pixels(pixbuf) + y * gdk_pixbuf_get_rowstride(pixbuf) +
+           x * gdk_pixbuf_get_n_channels(pixbuf);
+}
+
+static void on_area_prepared(GdkPixbufLoader *loader, gpointer data)
+{
+    for (int top = 0; top < 2 && !((struct progress *)data)->closing; top++)
+        memcpy(last_pixel(gdk_pixbuf_loader_get_pixbuf(loader), top), undrawn, sizeof undrawn);
+}
+
+static bool is_unfinished(GdkPixbuf *pixbuf)
+{
+    return memcmp(last_pixel(pixbuf, true), undrawn, sizeof undrawn) == 0 ||
+           memcmp(last_pixel(pixbuf, false), undrawn, sizeof undrawn) == 0;
 }
 
 struct image *decode_with_pixbuf(const struct encoded *file, GError **error)
 {
-    struct admission admission = {0};
+    struct progress progress = {0};
     g_autoptr(GError) cause = NULL;
     g_autoptr(GdkPixbufLoader) loader = gdk_pixbuf_loader_new();
-    g_signal_connect(loader, "size-prepared", G_CALLBACK(on_size_known), &admission);
+    g_signal_connect(loader, "size-prepared", G_CALLBACK(on_size_known), &progress);
+    g_signal_connect(loader, "area-prepared", G_CALLBACK(on_area_prepared), &progress);
     bool written = gdk_pixbuf_loader_write(loader, file->data, file->size, &cause);
+    progress.closing = true;
     gdk_pixbuf_loader_close(loader, written ? &cause : NULL);
     GdkPixbuf *pixbuf = gdk_pixbuf_loader_get_pixbuf(loader);
     GdkPixbufFormat *format = gdk_pixbuf_loader_get_format(loader);
 
     struct image *image = NULL;
-    if (admission.refusal) {
-        g_propagate_error(error, admission.refusal);
+    if (progress.refusal) {
+        g_propagate_error(error, progress.refusal);
     } else if (!format) {
         error_set(error, "is not a picture that can be shown; export it as PNG or JPEG");
-    } else if (cause || !pixbuf || is_short_bmp(file)) {
+    } else if (cause || !pixbuf || is_unfinished(pixbuf)) {
         g_autofree char *name = gdk_pixbuf_format_get_description(format);
         encoded_reject(error, name, cause ? cause->message : "it ends early");
     } else {
         image = convert(pixbuf, error);
+        // This loader hands on libtiff's premultiplied pixels.
+        g_autofree char *name = gdk_pixbuf_format_get_name(format);
+        if (image && g_str_equal(name, "tiff"))
+            image_unpremultiply(image);
     }
-    memory_release(admission.reserved_bytes);
+    memory_release(progress.reserved_bytes);
     return image;
 }

@@ -61,6 +61,8 @@ static bool read_png(png_structp png, png_infop info, struct png_reader *reader)
     if (!image)
         return false;
 
+    if (memmem(reader->file->data, reader->position, "\0\0\0\10acTL", 8))
+        image->warning = "is an animated PNG, of which one frame shows; save it as WebP or GIF";
     if (indexed) {
         png_set_packing(png);
     } else {

@@ -48,10 +48,8 @@ static bool check_file(const char *path, uint64_t limit, size_t *size, GError **
         return fail(error, "is a folder, not a file");
     if (!S_ISREG(status.st_mode))
         return fail(error, "is a pipe, a socket or a device, not a regular file");
-    if ((uint64_t)status.st_size > limit) {
-        g_autofree char *most = g_format_size_full(limit, G_FORMAT_SIZE_IEC_UNITS);
-        return fail(error, "is larger than the limit of %s", most);
-    }
+    if ((uint64_t)status.st_size > limit)
+        return fail(error, "is larger than the limit of %d MiB", (int)(limit >> 20));
     *size = (size_t)status.st_size;
     return true;
 }

@@ -55,6 +55,12 @@ static gpointer measure_budget(G_GNUC_UNUSED gpointer unused)
     return &budget;
 }
 
+char *memory_describe(uint64_t size)
+{
+    return size < 1000000 ? g_strdup_printf("%.1f kB", (double)size / 1e3)
+                          : g_strdup_printf("%.1f MB", (double)size / 1e6);
+}
+
 bool memory_reserve(uint64_t size, GError **error)
 {
     static GOnce once = G_ONCE_INIT;
@@ -63,9 +69,9 @@ bool memory_reserve(uint64_t size, GError **error)
     while (size <= budget - used)
         if (atomic_compare_exchange_weak(&bytes_in_use, &used, used + size))
             return true;
-    g_autofree char *wanted = g_format_size(size);
-    g_autofree char *left = g_format_size(budget - used);
-    g_autofree char *whole = g_format_size(budget);
+    g_autofree char *wanted = memory_describe(size);
+    g_autofree char *left = memory_describe(budget - used);
+    g_autofree char *whole = memory_describe(budget);
     return fail(error, "needs %s of memory, and %s is left of the memory budget of %s", wanted,
                 left, whole);
 }

@@ -13,6 +13,9 @@ void *memory_resize(void *block, uint64_t size, GError **error);
 void memory_free(void *block);
 size_t memory_size(const void *block);
 
+// "4.1 MB". The caller frees it.
+char *memory_describe(uint64_t size);
+
 // Charges the budget for memory that a library is about to allocate, and refunds it.
 bool memory_reserve(uint64_t size, GError **error);
 void memory_release(uint64_t size);

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "art/export.h"
+#include "base/memory.h"
 #include "cli/subcommands.h"
 #include "output/output.h"
 #include "scene/snapshot.h"
@@ -56,7 +57,7 @@ int subcommand_check(const struct arguments *arguments)
     struct scene *scene = load_scene(arguments);
     if (!scene)
         return EXIT_FAILURE;
-    g_autofree char *memory = g_format_size(scene_bytes(scene));
+    g_autofree char *memory = memory_describe(scene_bytes(scene));
     printf("%s is fine at %dx%d\n", path_of(arguments), scene->screen.panel.width,
            scene->screen.panel.height);
     printf("scene default: %s, %s of memory\n", scene_color_path(scene), memory);

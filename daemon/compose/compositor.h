@@ -14,6 +14,7 @@ struct placement {
     const struct plane *plane;
     const struct palette *palette;    // of an indexed plane
     const struct placement *patterns; // what the plane's windows show; `start` and `end` are unused
+    bool anchored[AXES]; // of a pattern: it goes by the target's columns or rows, not the window's
     int start[AXES], end[AXES], phase[AXES], period[AXES];
 };
 

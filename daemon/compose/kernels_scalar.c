@@ -3,6 +3,24 @@
 
 #include "compose/kernels.h"
 
+// Eight pixels at a time.
+static uint64_t cull(uint8_t *covered, const struct shade *shade)
+{
+    uint64_t lines = 0;
+    for (int x = shade->start / 8 * 8; x < shade->end; x += 8) {
+        unsigned within = 0xffU << MAX(shade->start - x, 0) & 0xffU >> MAX(x + 8 - shade->end, 0);
+        unsigned opaque = within;
+        if (shade->opaque_bits) {
+            const uint8_t *bits = shade->opaque_bits + (shade->offset + x) / 8;
+            opaque &= (bits[0] | (unsigned)bits[1] << 8) >> (shade->offset + x) % 8;
+        }
+        if ((shade->translucent ? within : opaque) & ~covered[x / 8])
+            lines |= UINT64_C(1) << (x / LINE_PIXELS - shade->start / LINE_PIXELS);
+        covered[x / 8] |= (uint8_t)opaque;
+    }
+    return lines;
+}
+
 static void fill(void *row, uint32_t pattern, size_t bytes)
 {
     size_t words = bytes / sizeof pattern;
@@ -11,7 +29,7 @@ static void fill(void *row, uint32_t pattern, size_t bytes)
     memcpy((char *)row + words * sizeof pattern, &pattern, bytes % sizeof pattern);
 }
 
-static void copy(void *row, const void *source, size_t bytes)
+static void copy(void *row, const void *source, size_t bytes, G_GNUC_UNUSED uint64_t lines)
 {
     memcpy(row, source, bytes);
 }
@@ -24,7 +42,8 @@ static void mask_indexed(uint8_t *row, const uint8_t *source, size_t count, uint
     }
 }
 
-static void mask_rgb(uint32_t *row, const uint32_t *source, size_t count)
+static void mask_rgb(uint32_t *row, const uint32_t *source, size_t count,
+                     G_GNUC_UNUSED uint64_t lines)
 {
     for (size_t i = 0; i < count; i++) {
         uint32_t mask = source[i] == COLOR_CLEAR ? UINT32_MAX : 0;
@@ -32,7 +51,8 @@ static void mask_rgb(uint32_t *row, const uint32_t *source, size_t count)
     }
 }
 
-static void blend_rgb(uint32_t *row, const uint32_t *source, size_t count)
+static void blend_rgb(uint32_t *row, const uint32_t *source, size_t count,
+                      G_GNUC_UNUSED uint64_t lines)
 {
     for (size_t i = 0; i < count; i++) {
         uint32_t through = 255 - color_alpha(source[i]), behind = 0;
@@ -65,6 +85,6 @@ static void finish_frame(void)
 }
 
 const struct kernels kernels_scalar = {
-    "scalar",  0,      fill,     copy,         mask_indexed, mask_rgb,
-    blend_rgb, expand, emit_rgb, emit_indexed, finish_frame,
+    "scalar", 0,         cull,   fill,     copy,         mask_indexed,
+    mask_rgb, blend_rgb, expand, emit_rgb, emit_indexed, finish_frame,
 };

@@ -3,6 +3,7 @@
 //
 //   stream(to, v)               an aligned store that bypasses the cache
 //   stream_fence()              makes those stores visible
+//   nonzero_shorts(v)           a bit for each 16-bit lane that is not 0
 //   deal(v)                     puts bytes in the order that interleave takes them in
 //   interleave(channels, out)   four dealt vectors of bytes to four of pixels
 //   shuffle_slice(table, v)     table[v] where v < SLICE_ENTRIES, and 0 elsewhere
@@ -15,7 +16,8 @@
 #include ISA_HEADER
 
 #define VECTOR_PIXELS (VECTOR_BYTES / sizeof(uint32_t))
-#define CACHE_LINE_BYTES 64
+#define VECTOR_BITS (VECTOR_BYTES * CHAR_BIT)
+#define LINE_VECTORS (LINE_BYTES / VECTOR_BYTES)
 
 typedef uint16_t shorts __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint32_t pixels __attribute__((vector_size(VECTOR_BYTES)));
@@ -37,12 +39,42 @@ INLINE bytes select_bytes(bytes mask, bytes where_set, bytes elsewhere)
     return (where_set & mask) | (elsewhere & ~mask);
 }
 
-// 0xff in the first `count` bytes.
-INLINE bytes first_bytes(size_t count)
+// One vector of a line that has 0xff in its first `count` bytes.
+INLINE bytes first_bytes(size_t count, size_t vector)
 {
     static const uint64_t edge[16] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX,
                                       UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
-    return load((const char *)edge + sizeof edge / 2 - count);
+    return load((const char *)edge + LINE_BYTES - count + vector * VECTOR_BYTES);
+}
+
+// The first `count` bits set, for any count.
+INLINE bytes first_bits(int count)
+{
+    size_t bits = (size_t)CLAMP(count, 0, VECTOR_BITS);
+    bytes partly = first_bytes(MIN(bits / CHAR_BIT + 1, VECTOR_BYTES), 0) &
+                   (uint8_t)((1 << bits % CHAR_BIT) - 1);
+    return first_bytes(bits / CHAR_BIT, 0) | partly;
+}
+
+// A 16-bit lane of the masks stands for a cache line of pixels.
+static uint64_t cull(uint8_t *covered, const struct shade *shade)
+{
+    uint64_t lines = 0;
+    int start = shade->start, end = shade->end;
+    for (int x = start & -VECTOR_BITS; x < end; x += VECTOR_BITS) {
+        bytes within = first_bits(end - x) & ~first_bits(start - x), opaque = within;
+        if (shade->opaque_bits) {
+            const uint8_t *bits = shade->opaque_bits + ((shade->offset + x) >> 3);
+            int shift = (int)(shade->offset & 7);
+            opaque &= (bytes)((shorts)load(bits) >> shift | (shorts)load(bits + 1) << (8 - shift));
+        }
+        uint8_t *at = covered + (size_t)x / CHAR_BIT;
+        uint64_t shown = nonzero_shorts((shade->translucent ? within : opaque) & ~load(at));
+        store(at, load(at) | opaque);
+        int line = (x >> 4) - (start >> 4);
+        lines |= shown << MAX(line, 0) >> MAX(-line, 0);
+    }
+    return lines;
 }
 
 // Rounded value * factor / 255, for bytes held in 16 bits.
@@ -73,51 +105,67 @@ INLINE bytes combine(enum operation operation, bytes screen, const uint8_t *sour
     return picture + (bytes)(blue_red | green_alpha << 8);
 }
 
-// Goes along the row's own aligned vectors, and puts back what lies outside the stretch.
-INLINE void paint(enum operation operation, void *target, const void *from, size_t size,
-                  bytes constant)
+INLINE void paint_line(enum operation operation, uint8_t *row, const uint8_t *source,
+                       bytes constant)
 {
-    size_t lead = (uintptr_t)target % VECTOR_BYTES;
+#pragma GCC unroll 16
+    for (size_t at = 0; at < LINE_BYTES; at += VECTOR_BYTES)
+        store(row + at, combine(operation, load(row + at), source + at, constant));
+}
+
+// Goes along the row's own aligned lines, and then puts back what lies outside the stretch.
+INLINE void paint(enum operation operation, void *target, const void *from, size_t size,
+                  uint64_t lines, bytes constant)
+{
+    size_t lead = (uintptr_t)target % LINE_BYTES, end = lead + size;
     uint8_t *row = (uint8_t *)target - lead;
     const uint8_t *source = (const uint8_t *)from - lead;
-    size_t end = lead + size, at = 0;
-    bytes inside = ~first_bytes(lead);
-    if (end > VECTOR_BYTES) {
-        bytes screen = load(row);
-        store(row, select_bytes(inside, combine(operation, screen, source, constant), screen));
-        for (at = VECTOR_BYTES; at + VECTOR_BYTES < end; at += VECTOR_BYTES)
-            store(row + at, combine(operation, load(row + at), source + at, constant));
-        inside = ~(bytes){0};
+    bytes before[LINE_VECTORS], after[LINE_VECTORS];
+    size_t last = (end - 1) / LINE_BYTES * LINE_BYTES;
+#pragma GCC unroll 16
+    for (size_t i = 0; i < LINE_VECTORS; i++) {
+        before[i] = load(row + i * VECTOR_BYTES);
+        after[i] = load(row + last + i * VECTOR_BYTES);
     }
-    inside &= first_bytes(end - at);
-    bytes screen = load(row + at);
-    store(row + at,
-          select_bytes(inside, combine(operation, screen, source + at, constant), screen));
+    if (lines == ALL_LINES)
+        for (size_t at = 0; at <= last; at += LINE_BYTES)
+            paint_line(operation, row + at, source + at, constant);
+    else
+        for (; lines; lines &= lines - 1) {
+            size_t at = (size_t)__builtin_ctzll(lines) * LINE_BYTES;
+            paint_line(operation, row + at, source + at, constant);
+        }
+#pragma GCC unroll 16
+    for (size_t i = 0; i < LINE_VECTORS; i++) {
+        uint8_t *first = row + i * VECTOR_BYTES;
+        store(first, select_bytes(first_bytes(lead, i), before[i], load(first)));
+        store(first + last, select_bytes(first_bytes(end - last, i), load(first + last), after[i]));
+    }
 }
 
 static void fill(void *row, uint32_t pattern, size_t size)
 {
-    paint(FILL, row, row, size, (bytes)((pixels){0} + pattern));
+    paint(FILL, row, row, size, ALL_LINES, (bytes)((pixels){0} + pattern));
 }
 
-static void copy(void *row, const void *source, size_t size)
+static void copy(void *row, const void *source, size_t size, uint64_t lines)
 {
-    paint(COPY, row, source, size, (bytes){0});
+    paint(COPY, row, source, size, lines, (bytes){0});
 }
 
 static void mask_indexed(uint8_t *row, const uint8_t *source, size_t count, uint8_t key)
 {
-    paint(MASK_INDEXED, row, source, count, (bytes){0} + key);
+    paint(MASK_INDEXED, row, source, count, ALL_LINES, (bytes){0} + key);
 }
 
-static void mask_rgb(uint32_t *row, const uint32_t *source, size_t count)
+static void mask_rgb(uint32_t *row, const uint32_t *source, size_t count, uint64_t lines)
 {
-    paint(MASK_RGB, row, source, count * sizeof *row, (bytes){0});
+    paint(MASK_RGB, row, source, count * sizeof *row, lines, (bytes){0});
 }
 
-static void blend_rgb(uint32_t *row, const uint32_t *source, size_t count)
+static void blend_rgb(uint32_t *row, const uint32_t *source, size_t count, uint64_t lines)
 {
-    paint(BLEND_RGB, row, source, count * sizeof *row, (bytes){0});
+    paint(BLEND_RGB, row, source, count * sizeof *row, lines, (bytes){0});
 }
 
 // One vector of indices to four of colours. With three channels, the palette is opaque.
@@ -168,28 +216,31 @@ static void expand(uint32_t *row, const uint8_t *source, size_t count,
 // Streaming pays only on whole cache lines, so a row's ragged ends take ordinary stores.
 INLINE size_t pixels_before_line(const uint32_t *frame, size_t count)
 {
-    return MIN(count, -(uintptr_t)frame % CACHE_LINE_BYTES / sizeof *frame);
+    return MIN(count, -(uintptr_t)frame % LINE_BYTES / sizeof *frame);
 }
 
 INLINE size_t whole_lines_end(size_t at, size_t count)
 {
-    return count - (count - at) % (CACHE_LINE_BYTES / sizeof(uint32_t));
+    return count - (count - at) % (LINE_BYTES / sizeof(uint32_t));
 }
 
 static void emit_rgb(uint32_t *frame, const uint32_t *row, size_t count)
 {
     size_t at = pixels_before_line(frame, count), end = whole_lines_end(at, count);
-    memcpy(frame, row, at * sizeof *row);
+    if (at > 0)
+        memcpy(frame, row, at * sizeof *row);
     for (; at < end; at += VECTOR_PIXELS)
         stream(frame + at, load(row + at));
-    memcpy(frame + at, row + at, (count - at) * sizeof *row);
+    if (end < count)
+        memcpy(frame + end, row + end, (count - end) * sizeof *row);
 }
 
 static void emit_indexed(uint32_t *frame, const uint8_t *row, size_t count,
                          const struct palette *palette)
 {
     size_t at = pixels_before_line(frame, count), end = whole_lines_end(at, count);
-    kernels_scalar.emit_indexed(frame, row, at, palette);
+    if (at > 0)
+        kernels_scalar.emit_indexed(frame, row, at, palette);
     for (; at < end; at += VECTOR_BYTES) {
         bytes colors[4];
         look_up(palette, row + at, 3, colors);
@@ -198,12 +249,14 @@ static void emit_indexed(uint32_t *frame, const uint8_t *row, size_t count,
             if (at + i * VECTOR_PIXELS < end)
                 stream(frame + at + i * VECTOR_PIXELS, colors[i]);
     }
-    kernels_scalar.emit_indexed(frame + end, row + end, count - end, palette);
+    if (end < count)
+        kernels_scalar.emit_indexed(frame + end, row + end, count - end, palette);
 }
 
 const struct kernels G_PASTE(kernels_, ISA) = {
     G_STRINGIFY(ISA),
     LARGEST_SHUFFLED_PALETTE,
+    cull,
     fill,
     copy,
     mask_indexed,

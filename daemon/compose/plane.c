@@ -12,8 +12,14 @@
 
 enum coverage { CLEAR, OPAQUE, TRANSLUCENT };
 
+// With padding of their own at both ends.
+static uint64_t bit_bytes(uint64_t pixel_bytes)
+{
+    return pixel_bytes / sizeof(uint32_t) / CHAR_BIT + 2 * KERNEL_PADDING;
+}
+
 static struct plane *plane_allocate(int width, int height, enum plane_format format,
-                                    uint64_t pixel_count, size_t span_count, GError **error)
+                                    uint64_t pixel_count, GError **error)
 {
     struct plane *plane = g_atomic_rc_box_new0(struct plane);
     *plane = (struct plane){
@@ -21,7 +27,8 @@ static struct plane *plane_allocate(int width, int height, enum plane_format for
     uint64_t bytes = pixel_count * plane_pixel_size(plane) + 2 * KERNEL_PADDING;
     if ((plane->pixels = memory_allocate(bytes, error)) &&
         (plane->rows = memory_allocate((uint64_t)height * sizeof *plane->rows, error)) &&
-        (plane->spans = memory_allocate(span_count * sizeof *plane->spans, error)))
+        (plane->spans = memory_allocate(sizeof *plane->spans, error)) &&
+        (format != PLANE_RGB || (plane->opaque_bits = memory_allocate(bit_bytes(bytes), error))))
         return plane;
     plane_unref(plane);
     return NULL;
@@ -31,7 +38,7 @@ struct plane *plane_create(int width, int height, enum plane_format format, int 
                            GError **error)
 {
     uint64_t most = (uint64_t)width * (uint64_t)different_rows;
-    return plane_allocate(width, height, format, most, 1, error);
+    return plane_allocate(width, height, format, most, error);
 }
 
 static enum coverage coverage_of(const struct plane *plane, uint32_t pixel)
@@ -77,10 +84,14 @@ static bool add_pixels(struct plane *plane, const uint32_t *row, int start, int 
                        enum span_kind kind, GError **error)
 {
     while (start < end) {
-        struct span span = {.start = start, .end = end, .kind = kind, .offset = plane->pixel_bytes};
-        uint8_t *stored = plane->pixels + span.offset;
+        struct span span = {.start = start,
+                            .end = end,
+                            .kind = kind,
+                            .offset = plane->pixel_bytes / plane_pixel_size(plane)};
+        uint8_t *stored = plane->pixels + plane->pixel_bytes;
         if (plane->format == PLANE_RGB) {
-            memcpy(stored, row + start, (size_t)(end - start) * sizeof *row);
+            span.end = MIN(end, start + LONGEST_RGB_SPAN);
+            memcpy(stored, row + start, (size_t)(span.end - start) * sizeof *row);
         } else {
             if (kind != SPAN_OPAQUE)
                 choose_key(&span, row);
@@ -185,43 +196,70 @@ static void *shrink(void *block, size_t size)
     return smaller ? smaller : block;
 }
 
+static void mark_opaque_pixels(struct plane *plane)
+{
+    const uint32_t *pixel = (const uint32_t *)plane->pixels;
+    for (size_t i = 0; i <= plane->pixel_bytes / sizeof *pixel / CHAR_BIT; i++) {
+        unsigned bits = 0;
+        for (int bit = 0; bit < CHAR_BIT; bit++)
+            bits |= (unsigned)(*pixel++ >= COLOR_BLACK) << bit;
+        plane->opaque_bits[KERNEL_PADDING + i] = (uint8_t)bits;
+    }
+    plane->opaque_bits =
+        shrink(plane->opaque_bits, (size_t)bit_bytes(plane->pixel_bytes + KERNEL_PADDING));
+}
+
 void plane_seal(struct plane *plane)
 {
+    if (plane->format == PLANE_RGB)
+        mark_opaque_pixels(plane);
     plane->pixels = shrink(plane->pixels, plane->pixel_bytes + KERNEL_PADDING);
     plane->spans = shrink(plane->spans, plane->span_count * sizeof *plane->spans);
 }
 
-static void translate_span(struct plane *copy, struct span *span, const uint8_t *indices,
-                           const uint32_t *table)
+static bool translate_span(struct plane *copy, struct span span, const uint8_t *indices,
+                           const uint32_t *table, GError **error)
 {
-    size_t count = span->solid ? 0 : (size_t)(span->end - span->start);
-    uint32_t key = span->kind == SPAN_OPAQUE ? INDEX_CLEAR : span->value;
-    span->offset = copy->pixel_bytes;
-    span->value = table[span->value];
-    copy->pixel_bytes += count * plane_pixel_size(copy);
-    uint8_t *stored = copy->pixels + span->offset;
-    if (copy->format == PLANE_RGB)
-        for (size_t i = 0; i < count; i++)
-            ((uint32_t *)stored)[i] = indices[i] == key ? COLOR_CLEAR : table[indices[i]];
-    else
-        for (size_t i = 0; i < count; i++)
-            stored[i] = (uint8_t)table[indices[i]];
+    uint32_t key = span.kind == SPAN_OPAQUE ? INDEX_CLEAR : span.value;
+    span.value = table[span.value];
+    if (span.solid)
+        return append_span(copy, span, error);
+    for (int end = span.end; span.start < end; span.start = span.end) {
+        span.end = copy->format == PLANE_RGB ? MIN(end, span.start + LONGEST_RGB_SPAN) : end;
+        span.offset = copy->pixel_bytes / plane_pixel_size(copy);
+        size_t count = (size_t)(span.end - span.start);
+        uint8_t *stored = copy->pixels + copy->pixel_bytes;
+        if (copy->format == PLANE_RGB)
+            for (size_t i = 0; i < count; i++)
+                ((uint32_t *)stored)[i] = indices[i] == key ? COLOR_CLEAR : table[indices[i]];
+        else
+            for (size_t i = 0; i < count; i++)
+                stored[i] = (uint8_t)table[indices[i]];
+        indices += count;
+        copy->pixel_bytes += count * plane_pixel_size(copy);
+        if (!append_span(copy, span, error))
+            return false;
+    }
+    return true;
 }
 
 struct plane *plane_translate(const struct plane *plane, const uint32_t table[PALETTE_CAPACITY],
                               enum plane_format format, GError **error)
 {
-    struct plane *copy =
-        plane_allocate(plane->width, plane->height, format, plane->pixel_bytes - KERNEL_PADDING,
-                       plane->span_count, error);
-    if (!copy)
-        return NULL;
-    memcpy(copy->rows, plane->rows, (size_t)plane->height * sizeof *plane->rows);
-    copy->span_count = plane->span_count;
-    for (size_t i = 0; i < plane->span_count; i++) {
-        copy->spans[i] = plane->spans[i];
-        translate_span(copy, &copy->spans[i], plane->pixels + plane->spans[i].offset, table);
+    struct plane *copy = plane_allocate(plane->width, plane->height, format,
+                                        plane->pixel_bytes - KERNEL_PADDING, error);
+    for (int y = 0; copy && y < plane->height; y += plane->rows[y].repeats) {
+        size_t first = copy->span_count;
+        const struct span *span = plane->spans + plane->rows[y].first_span;
+        for (uint32_t i = 0; i < plane->rows[y].span_count; i++, span++)
+            if (!translate_span(copy, *span, plane->pixels + span->offset, table, error)) {
+                plane_unref(copy);
+                return NULL;
+            }
+        end_row(copy, first, plane->rows[y].repeats);
     }
+    if (copy)
+        plane_seal(copy);
     return copy;
 }
 
@@ -236,6 +274,7 @@ static void plane_finish(gpointer data)
     memory_free(plane->rows);
     memory_free(plane->spans);
     memory_free(plane->pixels);
+    memory_free(plane->opaque_bits);
 }
 
 void plane_unref(struct plane *plane)
@@ -246,7 +285,8 @@ void plane_unref(struct plane *plane)
 
 size_t plane_bytes(const struct plane *plane)
 {
-    return memory_size(plane->rows) + memory_size(plane->spans) + memory_size(plane->pixels);
+    return memory_size(plane->rows) + memory_size(plane->spans) + memory_size(plane->pixels) +
+           memory_size(plane->opaque_bits);
 }
 
 double plane_density(const struct plane *plane)

@@ -6,6 +6,8 @@
 #include "base/pixel.h"
 
 #define PLANE_MAX_SIDE (1 << 24)
+// Wherever a span of stored RGB pixels lands, it touches at most 64 cache lines.
+#define LONGEST_RGB_SPAN 1008
 
 // In an indexed row that is handed to plane_add_row, the value of a transparent pixel.
 #define INDEX_CLEAR PALETTE_CAPACITY
@@ -30,7 +32,7 @@ struct span {
     bool solid;     // all one pixel, so nothing is stored
     uint32_t value; // that pixel; otherwise the key, an index that this span has no other use for
     union {
-        size_t offset;   // in bytes, into the plane's pixels
+        size_t offset;   // of its first pixel among the plane's
         int phase[AXES]; // of a window: added to this plane's column and row to get the pattern's
     };
 };
@@ -47,6 +49,7 @@ struct plane {
     struct plane_row *rows;
     struct span *spans;
     uint8_t *pixels;
+    uint8_t *opaque_bits; // in RGB, KERNEL_PADDING bytes and then a bit for each of `pixels`
     size_t span_count, pixel_bytes;
     int rows_added;
 };
@@ -59,7 +62,7 @@ bool plane_add_row(struct plane *plane, const uint32_t *row, int count, GError *
 // Appends `count` copies of a row of windows, which are in order and do not overlap.
 bool plane_add_windows(struct plane *plane, const struct span *windows, size_t window_count,
                        int count, GError **error);
-// Gives back the memory that was not needed.
+// Ends the adding, and gives back the memory that was not needed.
 void plane_seal(struct plane *plane);
 
 // A copy of an indexed plane with each index looked up in `table`, which holds colours for

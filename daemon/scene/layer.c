@@ -80,6 +80,26 @@ static void check_files(const struct layer_config *config, const struct workshop
     }
 }
 
+static void warn_of_oddities(const struct layer *layer, const struct layer_config *config,
+                             const struct workshop *workshop)
+{
+    const struct section *section = &config->art.section;
+    const int *size = workshop->screen->size;
+    bool repeats = false, visible = true;
+    for (int axis = X; axis < AXES; axis++) {
+        const struct layout *layout = &layer->layout[axis];
+        repeats |= layout->period != PERIOD_NEVER;
+        visible &= layout->period != PERIOD_NEVER ||
+                   (layout->position < size[axis] && layout->position + layout->size > 0);
+    }
+    if (!repeats && section_sets(section, "gap"))
+        report_warning(workshop->report, section_place(section, "gap"),
+                       "does nothing, as the layer does not repeat");
+    if (!visible)
+        report_warning(workshop->report, section_place(section, NULL),
+                       "lies wholly outside a screen of %dx%d", size[X], size[Y]);
+}
+
 struct layer *layer_create(const struct layer_config *config, const struct workshop *workshop)
 {
     if (config->art.section.broken) {
@@ -98,7 +118,9 @@ struct layer *layer_create(const struct layer_config *config, const struct works
     loaded &= (config->art.image ? load_picture
                : config->map     ? load_map
                                  : load_fill)(layer, config, workshop);
-    if (!loaded)
+    if (loaded)
+        warn_of_oddities(layer, config, workshop);
+    else
         g_clear_pointer(&layer, layer_destroy);
     return layer;
 }
@@ -181,7 +203,7 @@ static const struct tile *find_tile(const struct layer *layer, const char *name)
     return NULL;
 }
 
-// A pattern that shifts keeps its shift against the map. One that does not is on the map's grid.
+// A pattern that shifts stays where it is. One that does not is on the map's grid.
 static void continue_tile(struct tile *tile, const struct layer *layer, const struct layer *old,
                           enum axis axis, int64_t tick)
 {
@@ -193,7 +215,8 @@ static void continue_tile(struct tile *tile, const struct layer *layer, const st
         return;
     }
     motion_continue(motion, &old_tile->motion[axis], tick);
-    motion->base += motion_offset(map, tick) - motion_offset(&old->motion[axis], tick);
+    if (!tile->unbroken[axis])
+        motion->base += motion_offset(map, tick) - motion_offset(&old->motion[axis], tick);
 }
 
 void layer_continue(struct layer *layer, const struct layer *old, int64_t tick)
@@ -228,6 +251,6 @@ void layer_place(const struct layer *layer, const struct screen *screen, int64_t
     screen_place(screen, stretch, placement);
     for (guint i = 0; i < tile_count(layer); i++) {
         patterns[i].plane = artwork_plane(tile_at(layer, i)->artwork, tick);
-        tile_place(tile_at(layer, i), screen, tick, offset, &patterns[i]);
+        tile_place(tile_at(layer, i), screen, tick, stretch, offset, &patterns[i]);
     }
 }

@@ -82,6 +82,16 @@ struct ratio screen_length(const struct screen *screen, struct length length, en
                                        : ratio_multiply(length.amount, screen->scale);
 }
 
+int64_t screen_position(const struct screen *screen, enum axis axis,
+                        const struct stretch upright[AXES])
+{
+    enum axis source = screen->turn.source[axis];
+    const struct stretch *stretch = &upright[source];
+    return screen->turn.flipped[axis]
+               ? screen->upright_size[source] - stretch->position - stretch->size
+               : stretch->position;
+}
+
 void screen_place(const struct screen *screen, const struct stretch upright[AXES],
                   struct placement *placement)
 {
@@ -92,10 +102,9 @@ void screen_place(const struct screen *screen, const struct stretch upright[AXES
         // A plane may hold several periods side by side.
         int stored = axis == X ? placement->plane->width : placement->plane->height;
         int period = MAX(stretch->period, stored);
-        int64_t position = flipped ? whole - stretch->position - stretch->size : stretch->position;
         placement->start[axis] = flipped ? whole - stretch->end : stretch->start;
         placement->end[axis] = flipped ? whole - stretch->start : stretch->end;
-        placement->phase[axis] = (int)floor_modulo(-position, period);
+        placement->phase[axis] = (int)floor_modulo(-screen_position(screen, axis, upright), period);
         placement->period[axis] = period;
     }
 }

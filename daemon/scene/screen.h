@@ -34,6 +34,9 @@ void screen_init(struct screen *screen, const struct panel *panel,
 
 // In screen pixels, not yet rounded.
 struct ratio screen_length(const struct screen *screen, struct length length, enum axis axis);
+// Where the first copy begins along one of the panel's axes.
+int64_t screen_position(const struct screen *screen, enum axis axis,
+                        const struct stretch upright[AXES]);
 // Sets a placement's clip, phase and period, given its plane.
 void screen_place(const struct screen *screen, const struct stretch upright[AXES],
                   struct placement *placement);

@@ -89,6 +89,9 @@ struct image *source_picture(const struct workshop *workshop, const struct art_c
     IMAGE_SCOPED struct image *image = image_load(art->image, exact ? NULL : &sheet_hint, &error);
     if (!image)
         workshop_reject(workshop, &art->section, "image", art->image, &error);
+    else if (image->warning)
+        report_warning(workshop->report, section_place(&art->section, "image"), "%s: %s",
+                       art->image, image->warning);
     IMAGE_SCOPED struct image *mask = art->mask ? image_load(art->mask, NULL, &error) : NULL;
     if (art->mask && !mask) {
         workshop_reject(workshop, &art->section, "mask", art->mask, &error);

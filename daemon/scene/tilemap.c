@@ -48,6 +48,12 @@ static bool is_one_character(const struct tile_config *tile)
     return tile->characters.columns * tile->characters.rows == 1;
 }
 
+static bool shifts(const struct tile_config *tile, enum axis axis)
+{
+    return !ratio_equal(tile->follow, ratio_of(1, 1)) ||
+           tile->art.speed[axis].pixels.numerator != 0;
+}
+
 static void choose_tile_size(const void *data, const int natural_size[AXES], int size[AXES])
 {
     struct layout layout[AXES];
@@ -93,6 +99,10 @@ static bool load_tile(const struct builder *builder, const struct tile_config *c
     for (int axis = X; axis < AXES; axis++) {
         tile->natural_size[axis] = image->natural_size[axis];
         tile->size[axis] = layout[axis].size;
+        // A tile of several characters stands where it was put, so only a map of whole tiles lets
+        // it run on.
+        int cells = axis == X ? config->characters.columns : config->characters.rows;
+        tile->unbroken[axis] = shifts(config, axis) && builder->map->size[axis] % cells == 0;
         struct motion *motion = &tile->motion[axis];
         if (!motion_init(motion, art, axis, workshop->screen, workshop->report))
             return false;
@@ -167,9 +177,7 @@ static int pattern_origin(const struct builder *builder, const struct part *part
         corner -= corner % tile->natural_size[axis];
     // At a fractional scale, copies of a tile differ in size by a pixel. One that shifts must not
     // start anew with each, or it would shimmer as the joints pass over it.
-    const struct tile_config *config = part->config;
-    if (config->follow.numerator != config->follow.denominator ||
-        config->art.speed[axis].pixels.numerator != 0)
+    if (shifts(part->config, axis))
         corner = floor_modulo(corner, tile->natural_size[axis]);
     return to_screen(builder, axis, corner);
 }
@@ -273,13 +281,16 @@ void tilemap_destroy(struct tilemap *tilemap)
 }
 
 void tile_place(const struct tile *tile, const struct screen *screen, int64_t tick,
-                const int64_t map_offset[AXES], struct placement *pattern)
+                const struct stretch map[AXES], const int64_t map_offset[AXES],
+                struct placement *pattern)
 {
     for (int axis = X; axis < AXES; axis++) {
         enum axis source = screen->turn.source[axis];
         int64_t shift = motion_offset(&tile->motion[source], tick) - map_offset[source];
+        int64_t phase = screen->turn.flipped[axis] ? -shift : shift;
+        pattern->anchored[axis] = tile->unbroken[source];
+        phase -= pattern->anchored[axis] ? screen_position(screen, axis, map) : 0;
         pattern->period[axis] = axis == X ? pattern->plane->width : pattern->plane->height;
-        pattern->phase[axis] =
-            (int)floor_modulo(screen->turn.flipped[axis] ? -shift : shift, tile->size[source]);
+        pattern->phase[axis] = (int)floor_modulo(phase, tile->size[source]);
     }
 }

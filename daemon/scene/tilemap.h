@@ -11,6 +11,7 @@ struct tile {
     struct artwork *artwork;
     int natural_size[AXES], size[AXES];
     struct motion motion[AXES]; // of the pattern, across the screen
+    bool unbroken[AXES];        // the pattern runs on from one copy of the map into the next
 };
 
 struct tilemap {
@@ -24,6 +25,7 @@ struct tilemap *tilemap_create(const struct layer_config *layer, const struct ma
                                const struct workshop *workshop);
 void tilemap_destroy(struct tilemap *tilemap);
 
-// Sets the phase and period of a tile's pattern, given its plane and how far the map has moved.
+// Sets the phase and period of a tile's pattern, given its plane, and the map and its offset.
 void tile_place(const struct tile *tile, const struct screen *screen, int64_t tick,
-                const int64_t map_offset[AXES], struct placement *pattern);
+                const struct stretch map[AXES], const int64_t map_offset[AXES],
+                struct placement *pattern);
