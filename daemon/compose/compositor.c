@@ -2,12 +2,8 @@
 // back to front into a scratch row that stays in the cache, and emit that to the target.
 #include "compose/compositor.h"
 
-#include <string.h>
-
 #include "compose/strokes.h"
 
-// As many pixels as the CPU can have on their way to memory without waiting for them.
-#define EMIT_PIECE 128
 // Enough to set the CPU's own prefetcher going.
 #define PREFETCHED_LINES 3
 
@@ -24,7 +20,6 @@ struct compositor {
     const struct surface *target;
     enum { ROW_EMPTY, ROW_INDEXED, ROW_RGB } state;
     int emitted, painted; // the scratch row stands for the target's rows between these
-    int emitted_x;        // how much of the first of them is out
 };
 
 struct compositor *compositor_create(const struct kernels *kernels, int width)
@@ -107,55 +102,49 @@ static void switch_row_to_rgb(struct compositor *compositor)
     compositor->state = ROW_RGB;
 }
 
-// Emits up to `count` more pixels of what has been painted, from one row.
-static void emit(struct compositor *compositor, int count)
+static void emit_painted_rows(struct compositor *compositor)
 {
+    const struct kernels *kernels = compositor->kernels;
+    size_t width = (size_t)compositor->width;
     if (compositor->emitted == compositor->painted)
         return;
     if (compositor->painted - compositor->emitted > 1)
         switch_row_to_rgb(compositor);
-    int x = compositor->emitted_x;
-    uint32_t *row = surface_row(compositor->target, compositor->emitted) + x;
-    // Ending on a cache line of the target lets the next piece stream from its first pixel.
-    count -= (int)((uintptr_t)row % LINE_BYTES / sizeof *row);
-    count = MIN(count, compositor->width - x);
-    if (compositor->state == ROW_INDEXED)
-        compositor->kernels->emit_indexed(row, compositor->indices + x, (size_t)count,
-                                          compositor->shared_palette);
-    else
-        compositor->kernels->emit_rgb(row, compositor->colors + x, (size_t)count);
-    compositor->emitted_x = x + count < compositor->width ? x + count : 0;
-    if (compositor->emitted_x == 0 && ++compositor->emitted == compositor->painted)
-        compositor->state = ROW_EMPTY;
+    for (; compositor->emitted < compositor->painted; compositor->emitted++) {
+        uint32_t *row = surface_row(compositor->target, compositor->emitted);
+        if (compositor->state == ROW_INDEXED)
+            kernels->emit_indexed(row, compositor->indices, width, compositor->shared_palette);
+        else
+            kernels->emit_rgb(row, compositor->colors, width);
+    }
+    compositor->state = ROW_EMPTY;
 }
 
-static void emit_all(struct compositor *compositor)
+static void prefetch_start(const struct stroke *stroke)
 {
-    while (compositor->emitted < compositor->painted)
-        emit(compositor, INT_MAX);
+    const char *first =
+        (const char *)source_of(stroke) + (ptrdiff_t)__builtin_ctzll(stroke->lines) * LINE_BYTES;
+    for (ptrdiff_t i = 0; i < PREFETCHED_LINES; i++)
+        __builtin_prefetch(first + i * LINE_BYTES, 0, 2);
 }
 
-// The row before goes out piece by piece meanwhile: culling needs no memory, and emitting little
-// else.
 static void cull_strokes(struct compositor *compositor)
 {
-    memset(compositor->covered, 0,
-           ((size_t)compositor->width / CHAR_BIT / LINE_BYTES + 1) * LINE_BYTES);
+    compositor->kernels->fill(compositor->covered, 0,
+                              ((size_t)compositor->width / CHAR_BIT / LINE_BYTES + 1) * LINE_BYTES);
     for (struct stroke *stroke = compositor->next_stroke; stroke > compositor->strokes;) {
         stroke_cull(--stroke, compositor->covered, compositor->kernels);
-        for (int i = 0; i < PREFETCHED_LINES && stroke->start < stroke->end && !stroke->span->solid;
-             i++)
-            __builtin_prefetch((const char *)source_of(stroke) +
-                                   (ptrdiff_t)(__builtin_ctzll(stroke->lines) + i) * LINE_BYTES,
-                               0, 2);
-        emit(compositor, EMIT_PIECE);
+        if (stroke->start < stroke->end && !stroke->span->solid)
+            prefetch_start(stroke);
     }
-    emit_all(compositor);
 }
 
+// The row before is emitted as late as can be, so that its stores drain while this one's loads
+// are under way.
 static void paint_strokes(struct compositor *compositor)
 {
     cull_strokes(compositor);
+    emit_painted_rows(compositor);
     for (const struct stroke *stroke = compositor->strokes; stroke < compositor->next_stroke;
          stroke++) {
         if (stroke->start == stroke->end)
@@ -180,7 +169,11 @@ void compositor_draw(struct compositor *compositor, const struct frame *frame,
     compositor->emitted = compositor->painted = 0;
     while (compositor->painted < target->height) {
         int repeats = target->height - compositor->painted;
-        for (int i = 0; i < frame->layer_count; i++) {
+        int backmost = frame->layer_count - 1;
+        while (backmost > 0 && !placement_hides_row(&frame->layers[backmost], compositor->painted,
+                                                    compositor->width))
+            backmost--;
+        for (int i = backmost; i < frame->layer_count; i++) {
             if (compositor->next_stroke - compositor->strokes > compositor->width)
                 paint_strokes(compositor);
             int alike =
@@ -190,6 +183,6 @@ void compositor_draw(struct compositor *compositor, const struct frame *frame,
         paint_strokes(compositor);
         compositor->painted += repeats;
     }
-    emit_all(compositor);
+    emit_painted_rows(compositor);
     compositor->kernels->finish_frame();
 }

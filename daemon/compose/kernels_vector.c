@@ -39,37 +39,41 @@ INLINE bytes select_bytes(bytes mask, bytes where_set, bytes elsewhere)
     return (where_set & mask) | (elsewhere & ~mask);
 }
 
+#define EDGE(bits)                                                                                 \
+    {                                                                                              \
+        [0 ... LINE_BYTES - 1] = 0xff, (1 << (bits)) - 1                                           \
+    }
+static const uint8_t edges[CHAR_BIT][2 * LINE_BYTES] = {EDGE(0), EDGE(1), EDGE(2), EDGE(3),
+                                                        EDGE(4), EDGE(5), EDGE(6), EDGE(7)};
+
 // One vector of a line that has 0xff in its first `count` bytes.
 INLINE bytes first_bytes(size_t count, size_t vector)
 {
-    static const uint64_t edge[16] = {UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX,
-                                      UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX};
-    return load((const char *)edge + LINE_BYTES - count + vector * VECTOR_BYTES);
+    return load(&edges[0][LINE_BYTES - count + vector * VECTOR_BYTES]);
 }
 
 // The first `count` bits set, for any count.
 INLINE bytes first_bits(int count)
 {
     size_t bits = (size_t)CLAMP(count, 0, VECTOR_BITS);
-    bytes partly = first_bytes(MIN(bits / CHAR_BIT + 1, VECTOR_BYTES), 0) &
-                   (uint8_t)((1 << bits % CHAR_BIT) - 1);
-    return first_bytes(bits / CHAR_BIT, 0) | partly;
+    return load(&edges[bits % CHAR_BIT][LINE_BYTES - bits / CHAR_BIT]);
 }
 
 // A 16-bit lane of the masks stands for a cache line of pixels.
-static uint64_t cull(uint8_t *covered, const struct shade *shade)
+static uint64_t cull(uint8_t *covered, const struct shade *given)
 {
     uint64_t lines = 0;
-    int start = shade->start, end = shade->end;
+    const struct shade shade = *given; // the compiler cannot know that `covered` is elsewhere
+    int start = shade.start, end = shade.end;
     for (int x = start & -VECTOR_BITS; x < end; x += VECTOR_BITS) {
         bytes within = first_bits(end - x) & ~first_bits(start - x), opaque = within;
-        if (shade->opaque_bits) {
-            const uint8_t *bits = shade->opaque_bits + ((shade->offset + x) >> 3);
-            int shift = (int)(shade->offset & 7);
+        if (shade.opaque_bits) {
+            const uint8_t *bits = shade.opaque_bits + ((shade.offset + x) >> 3);
+            int shift = (int)(shade.offset & 7);
             opaque &= (bytes)((shorts)load(bits) >> shift | (shorts)load(bits + 1) << (8 - shift));
         }
         uint8_t *at = covered + (size_t)x / CHAR_BIT;
-        uint64_t shown = nonzero_shorts((shade->translucent ? within : opaque) & ~load(at));
+        uint64_t shown = nonzero_shorts((shade.translucent ? within : opaque) & ~load(at));
         store(at, load(at) | opaque);
         int line = (x >> 4) - (start >> 4);
         lines |= shown << MAX(line, 0) >> MAX(-line, 0);

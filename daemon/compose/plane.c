@@ -165,9 +165,14 @@ static bool add_spans(struct plane *plane, const uint32_t *row, GError **error)
 
 static void end_row(struct plane *plane, size_t first_span, int count)
 {
+    int opaque_width = 0;
+    for (const struct span *span = plane->spans + first_span;
+         span < plane->spans + plane->span_count; span++)
+        opaque_width += span->kind == SPAN_OPAQUE ? span->end - span->start : 0;
     for (int repeats = count; repeats > 0; repeats--)
-        plane->rows[plane->rows_added++] = (struct plane_row){
-            (uint32_t)first_span, (uint32_t)(plane->span_count - first_span), repeats};
+        plane->rows[plane->rows_added++] =
+            (struct plane_row){(uint32_t)first_span, (uint32_t)(plane->span_count - first_span),
+                               opaque_width == plane->width, repeats};
 }
 
 bool plane_add_row(struct plane *plane, const uint32_t *row, int count, GError **error)

@@ -39,6 +39,7 @@ struct span {
 
 struct plane_row {
     uint32_t first_span, span_count;
+    bool opaque; // from end to end
     int repeats; // how many rows from this one on are alike
 };
 

@@ -2,6 +2,22 @@
 
 #define WORD_BITS 64
 
+// Most values are within their period already, and dividing is slow.
+static int wrap(int value, int period)
+{
+    return value < period ? value : value % period;
+}
+
+bool placement_hides_row(const struct placement *layer, int y, int width)
+{
+    const struct plane *plane = layer->plane;
+    if (y < layer->start[Y] || y >= layer->end[Y] || layer->start[X] > 0 || layer->end[X] < width)
+        return false;
+    int line = wrap(y + layer->phase[Y], layer->period[Y]);
+    return line < plane->height && plane->rows[line].opaque &&
+           (layer->period[X] == plane->width || layer->phase[X] + width <= plane->width);
+}
+
 static const struct span *first_span_ending_after(const struct span *spans, uint32_t count, int x)
 {
     while (count > 0) {
@@ -58,7 +74,7 @@ static int gather_copy(struct stroke **next, const struct placement *layer,
 static int gather_row(struct stroke **next, const struct placement *layer,
                       const struct opening *opening, int y)
 {
-    int line = (y + opening->phase[Y]) % layer->period[Y];
+    int line = wrap(y + opening->phase[Y], layer->period[Y]);
     if (line >= layer->plane->height)
         return layer->period[Y] - line;
 
@@ -68,7 +84,7 @@ static int gather_row(struct stroke **next, const struct placement *layer,
         rows[0].repeats == layer->period[Y] && !layer->patterns ? PERIOD_NEVER : rows[line].repeats;
     if (rows[line].span_count == 0)
         return repeats;
-    int origin = opening->start - (opening->start + opening->phase[X]) % layer->period[X];
+    int origin = opening->start - wrap(opening->start + opening->phase[X], layer->period[X]);
     for (; origin < opening->end; origin += layer->period[X]) {
         int alike = gather_copy(next, layer, opening, y, line, origin);
         repeats = MIN(repeats, alike);
@@ -85,25 +101,6 @@ int strokes_gather(struct stroke **next, const struct placement *layer, int y)
     struct opening opening = {layer->start[X], layer->end[X], {layer->phase[X], layer->phase[Y]}};
     int repeats = gather_row(next, layer, &opening, y);
     return MIN(repeats, layer->end[Y] - y);
-}
-
-// The words that a stroke touches, and its bits in the first and the last.
-struct extent {
-    unsigned first, last;
-    uint64_t head, tail;
-};
-
-static struct extent extent_of(const struct stroke *stroke)
-{
-    unsigned start = (unsigned)stroke->start, back = (unsigned)stroke->end - 1;
-    return (struct extent){start / WORD_BITS, back / WORD_BITS, UINT64_MAX << start % WORD_BITS,
-                           UINT64_MAX >> (WORD_BITS - 1 - back % WORD_BITS)};
-}
-
-static uint64_t bits_within(const struct extent *extent, unsigned word)
-{
-    return (word == extent->first ? extent->head : UINT64_MAX) &
-           (word == extent->last ? extent->tail : UINT64_MAX);
 }
 
 // Memory is what true colour waits for, so only the cache lines with a visible pixel are read.
@@ -126,20 +123,25 @@ static void cull_by_line(struct stroke *stroke, uint64_t *covered, const struct 
 // At a byte a pixel or none, it is cheaper to paint across what is hidden than to stop for it.
 static void cull_ends(struct stroke *stroke, uint64_t *covered)
 {
-    struct extent extent = extent_of(stroke);
-    unsigned first = extent.first, last = extent.last;
-    while (first <= last && !(bits_within(&extent, first) & ~covered[first]))
-        first++;
-    if (first > last) {
-        stroke->end = stroke->start;
-        return;
-    }
-    while (!(bits_within(&extent, last) & ~covered[last]))
-        last--;
-    stroke->start = MAX(stroke->start, (int)(first * WORD_BITS));
-    stroke->end = MIN(stroke->end, (int)((last + 1) * WORD_BITS));
-    for (unsigned word = first; stroke->span->kind == SPAN_OPAQUE && word <= last; word++)
-        covered[word] |= bits_within(&extent, word);
+    unsigned start = (unsigned)stroke->start, back = (unsigned)stroke->end - 1;
+    unsigned first = start / WORD_BITS, last = back / WORD_BITS, from = first, to = last + 1;
+    // For the moment, what lies outside the stroke counts as covered.
+    uint64_t before = ~(UINT64_MAX << start % WORD_BITS),
+             after = UINT64_MAX << back % WORD_BITS << 1;
+    uint64_t unset[] = {before & ~covered[first], after & ~covered[last]};
+    covered[first] |= before;
+    covered[last] |= after;
+    while (from < to && covered[from] == UINT64_MAX)
+        from++;
+    while (from < to && covered[to - 1] == UINT64_MAX)
+        to--;
+    if (stroke->span->kind == SPAN_OPAQUE)
+        for (unsigned word = from; word < to; word++)
+            covered[word] = UINT64_MAX;
+    covered[first] &= ~unset[0];
+    covered[last] &= ~unset[1];
+    stroke->start = MAX(stroke->start, (int)(from * WORD_BITS));
+    stroke->end = from < to ? MIN(stroke->end, (int)(to * WORD_BITS)) : stroke->start;
 }
 
 void stroke_cull(struct stroke *stroke, uint64_t *covered, const struct kernels *kernels)

@@ -13,6 +13,9 @@ struct stroke {
     uint64_t lines;   // as the kernels take them
 };
 
+// Whether nothing behind the layer shows on this row of the target.
+bool placement_hides_row(const struct placement *layer, int y, int width);
+
 // Appends a layer's strokes, at most one a pixel, and moves `next` past them. Returns for how many
 // rows from `y` on the layer looks the same.
 int strokes_gather(struct stroke **next, const struct placement *layer, int y);
