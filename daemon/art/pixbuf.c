@@ -5,19 +5,18 @@
 #include "art/formats.h"
 #include "base/memory.h"
 
-struct progress {
+struct admission {
     uint64_t reserved_bytes;
-    bool closing; // a loader that starts only now has decoded all before it shows anything
     GError *refusal;
 };
 
 static void on_size_known(GdkPixbufLoader *loader, int width, int height, gpointer data)
 {
-    struct progress *progress = data;
+    struct admission *admission = data;
     uint64_t bytes = 2 * sizeof(uint32_t) * (uint64_t)width * (uint64_t)height;
-    if (image_check_size(width, height, &progress->refusal) &&
-        memory_reserve(bytes, &progress->refusal))
-        progress->reserved_bytes = bytes;
+    if (image_check_size(width, height, &admission->refusal) &&
+        memory_reserve(bytes, &admission->refusal))
+        admission->reserved_bytes = bytes;
     else
         gdk_pixbuf_loader_set_size(loader, 0, 0);
 }
@@ -55,10 +54,17 @@ static uint8_t *last_pixel(GdkPixbuf *pixbuf, bool top)
            x * gdk_pixbuf_get_n_channels(pixbuf);
 }
 
-static void on_area_prepared(GdkPixbufLoader *loader, gpointer data)
+static bool is_format(GdkPixbufLoader *loader, const char *wanted)
 {
-    for (int top = 0; top < 2 && !((struct progress *)data)->closing; top++)
-        memcpy(last_pixel(gdk_pixbuf_loader_get_pixbuf(loader), top), undrawn, sizeof undrawn);
+    g_autofree char *name = gdk_pixbuf_format_get_name(gdk_pixbuf_loader_get_format(loader));
+    return g_str_equal(name, wanted);
+}
+
+static void on_area_prepared(GdkPixbufLoader *loader, G_GNUC_UNUSED gpointer data)
+{
+    if (is_format(loader, "bmp") || is_format(loader, "pnm") || is_format(loader, "ico"))
+        for (int top = 0; top < 2; top++)
+            memcpy(last_pixel(gdk_pixbuf_loader_get_pixbuf(loader), top), undrawn, sizeof undrawn);
 }
 
 static bool is_unfinished(GdkPixbuf *pixbuf)
@@ -69,20 +75,19 @@ static bool is_unfinished(GdkPixbuf *pixbuf)
 
 struct image *decode_with_pixbuf(const struct encoded *file, GError **error)
 {
-    struct progress progress = {0};
+    struct admission admission = {0};
     g_autoptr(GError) cause = NULL;
     g_autoptr(GdkPixbufLoader) loader = gdk_pixbuf_loader_new();
-    g_signal_connect(loader, "size-prepared", G_CALLBACK(on_size_known), &progress);
-    g_signal_connect(loader, "area-prepared", G_CALLBACK(on_area_prepared), &progress);
+    g_signal_connect(loader, "size-prepared", G_CALLBACK(on_size_known), &admission);
+    g_signal_connect(loader, "area-prepared", G_CALLBACK(on_area_prepared), NULL);
     bool written = gdk_pixbuf_loader_write(loader, file->data, file->size, &cause);
-    progress.closing = true;
     gdk_pixbuf_loader_close(loader, written ? &cause : NULL);
     GdkPixbuf *pixbuf = gdk_pixbuf_loader_get_pixbuf(loader);
     GdkPixbufFormat *format = gdk_pixbuf_loader_get_format(loader);
 
     struct image *image = NULL;
-    if (progress.refusal) {
-        g_propagate_error(error, progress.refusal);
+    if (admission.refusal) {
+        g_propagate_error(error, admission.refusal);
     } else if (!format) {
         error_set(error, "is not a picture that can be shown; export it as PNG or JPEG");
     } else if (cause || !pixbuf || is_unfinished(pixbuf)) {
@@ -91,10 +96,9 @@ struct image *decode_with_pixbuf(const struct encoded *file, GError **error)
     } else {
         image = convert(pixbuf, error);
         // This loader hands on libtiff's premultiplied pixels.
-        g_autofree char *name = gdk_pixbuf_format_get_name(format);
-        if (image && g_str_equal(name, "tiff"))
+        if (image && is_format(loader, "tiff"))
             image_unpremultiply(image);
     }
-    memory_release(progress.reserved_bytes);
+    memory_release(admission.reserved_bytes);
     return image;
 }

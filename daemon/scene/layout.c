@@ -87,15 +87,13 @@ bool layout_layer(struct layout layout[AXES], const struct layer_config *layer,
     return true;
 }
 
-bool layout_pattern(struct layout layout[AXES], const int natural_size[AXES],
-                    const struct ratio scale[AXES], GError **error)
+bool layout_pattern(struct layout layout[AXES], const struct ratio size[AXES], GError **error)
 {
     for (int axis = X; axis < AXES; axis++) {
-        int size;
-        if (!to_pixels(ratio_times(scale[axis], natural_size[axis]), 1, &size, error))
+        int pixels;
+        if (!to_pixels(size[axis], 1, &pixels, error))
             return false;
-        layout[axis] = (struct layout){
-            .size = size, .picture_size = size, .scale = scale[axis], .period = size};
+        layout[axis] = (struct layout){.size = pixels, .picture_size = pixels, .period = pixels};
     }
     return true;
 }

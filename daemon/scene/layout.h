@@ -14,9 +14,8 @@ struct layout {
 // `natural_size` is NULL for a fill, which has no size of its own.
 bool layout_layer(struct layout layout[AXES], const struct layer_config *layer,
                   const int *natural_size, const struct screen *screen, GError **error);
-// A picture that repeats with no gap, `scale` times its size.
-bool layout_pattern(struct layout layout[AXES], const int natural_size[AXES],
-                    const struct ratio scale[AXES], GError **error);
+// A picture that repeats with no gap.
+bool layout_pattern(struct layout layout[AXES], const struct ratio size[AXES], GError **error);
 
 static inline bool layout_is_seamless(const struct layout *layout)
 {

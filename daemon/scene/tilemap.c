@@ -54,10 +54,29 @@ static bool shifts(const struct tile_config *tile, enum axis axis)
            tile->art.speed[axis].pixels.numerator != 0;
 }
 
+struct sizing {
+    const struct tile_config *tile;
+    const struct layout *map;
+};
+
+// At a fractional scale some cells are a pixel larger than others. A tile that stays on the grid
+// is made large enough for those, or its opposite edge would show as a hairline.
+static bool lay_out_tile(struct layout layout[AXES], const struct sizing *sizing,
+                         const int natural_size[AXES], GError **error)
+{
+    struct ratio size[AXES];
+    for (int axis = X; axis < AXES; axis++) {
+        size[axis] = ratio_times(sizing->map[axis].scale, natural_size[axis]);
+        if (!shifts(sizing->tile, axis))
+            size[axis] = ratio_of(-ratio_floor_times(ratio_times(size[axis], -1), 1), 1);
+    }
+    return layout_pattern(layout, size, error);
+}
+
 static void choose_tile_size(const void *data, const int natural_size[AXES], int size[AXES])
 {
     struct layout layout[AXES];
-    if (layout_pattern(layout, natural_size, data, NULL))
+    if (lay_out_tile(layout, data, natural_size, NULL))
         for (int axis = X; axis < AXES; axis++)
             size[axis] = layout[axis].size;
 }
@@ -79,11 +98,11 @@ static bool load_tile(const struct builder *builder, const struct tile_config *c
 {
     const struct workshop *workshop = builder->workshop;
     const struct art_config *art = &config->art;
-    const struct ratio scale[AXES] = {builder->layout[X].scale, builder->layout[Y].scale};
+    const struct sizing sizing = {config, builder->layout};
     IMAGE_SCOPED struct image *image =
         config->charset
             ? source_charset(workshop, config)
-            : source_picture(workshop, art, &(struct size_hint){choose_tile_size, scale});
+            : source_picture(workshop, art, &(struct size_hint){choose_tile_size, &sizing});
     if (!image)
         return false;
     struct treatment treatment = {art->filter == FILTER_AUTO ? builder->layer->art.filter
@@ -92,7 +111,7 @@ static bool load_tile(const struct builder *builder, const struct tile_config *c
     struct layout layout[AXES];
     GError *error = NULL;
     if (!check_tile_size(config, builder->layer->cell, image->natural_size, &error) ||
-        !layout_pattern(layout, image->natural_size, scale, &error) ||
+        !lay_out_tile(layout, &sizing, image->natural_size, &error) ||
         !(tile->artwork = artwork_create(image, &treatment, layout, workshop, &error)))
         return workshop_reject(workshop, &art->section, config->charset ? "charset" : "image",
                                config->charset ? config->charset : art->image, &error);

@@ -72,8 +72,7 @@ static void add_blocks(const struct artist *artist, int percent, int lowest_perc
         for (int y = top; y < sheet->height; y++)
             for (int x = left; x < MIN(right, sheet->width); x++) {
                 int depth = MIN(MIN(x - left, right - 1 - x), y - top);
-                dab(artist, sheet, x, y,
-                    depth < soft_edge ? 255 * (depth + 1) / (soft_edge + 1) : 255);
+                dab(artist, sheet, x, y, MIN(255, 255 * (depth + 1) / MAX(soft_edge + 1, 1)));
             }
         left = right + roll(artist, 0, widest_gap * unit);
     }

@@ -2,9 +2,10 @@
 
 import pytest
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "service")
 
 import harness  # noqa: E402
+import service  # noqa: E402
 
 
 @pytest.fixture
@@ -17,3 +18,19 @@ def sign(tmp_path):
     folder = tmp_path / "sign"
     folder.mkdir()
     return harness.Sign(folder)
+
+
+@pytest.fixture
+def start(sign):
+    """Starts a headless daemon on the sign's INI file, and waits until it is ready."""
+    daemons = []
+
+    def start(*args, ready=True, **options):
+        daemons.append(service.Daemon(sign.ini, *args, **options))
+        if ready:
+            daemons[-1].ready = daemons[-1].wait_for("READY")
+        return daemons[-1]
+
+    yield start
+    for daemon in daemons:
+        daemon.close()

@@ -1,10 +1,13 @@
 """Gives each test a fresh guest, on each kernel."""
 
 import shutil
+import subprocess
 
 import pytest
 
 import image
+from harness import BUILD
+from kiosk import Kiosk
 from machine import Machine, wait_until
 
 
@@ -23,6 +26,26 @@ def booted(request, tmp_path_factory):
 def machine(booted):
     with booted.restore() as machine:
         yield machine
+
+
+@pytest.fixture(scope="session")
+def installed(booted, tmp_path_factory):
+    """The same guest after `meson install`."""
+    tree, directory = tmp_path_factory.mktemp("tree"), tmp_path_factory.mktemp("installed")
+    subprocess.run(["meson", "install", "-C", BUILD, "--no-rebuild", "--quiet", "--destdir", tree],
+                   check=True)
+    with booted.restore() as machine:
+        machine.install(tree)
+        machine.run("systemctl daemon-reload; parallaxctl check")
+        snapshot = machine.save(directory)
+    yield snapshot
+    shutil.rmtree(directory)
+
+
+@pytest.fixture
+def kiosk(installed):
+    with installed.restore() as machine:
+        yield Kiosk(machine)
 
 
 @pytest.hookimpl(hookwrapper=True)

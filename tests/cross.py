@@ -1,0 +1,101 @@
+"""Prepares a cross build: prints a meson cross file, or wraps the built programs in QEMU.
+
+The libraries of the other architecture are unpacked once, into the user's cache.
+"""
+
+import argparse
+import hashlib
+import os
+import re
+import shutil
+from pathlib import Path
+
+from vm import image
+
+ROOT = Path(__file__).resolve().parents[1]
+
+# Debian's name: the compiler's, meson's and QEMU's.
+ARCHITECTURES = {
+    "arm64": ("aarch64-linux-gnu", "aarch64", "aarch64"),
+    "armhf": ("arm-linux-gnueabihf", "arm", "arm"),
+}
+
+
+def libraries():
+    packages = re.search(r"^build_packages=\((.*?)\)", (ROOT / "dev").read_text(), re.M | re.S)[1]
+    return [name for name in packages.split() if name.startswith("lib")]
+
+
+def unpack(architecture, target):
+    scratch = target.with_suffix(".partial")
+    shutil.rmtree(scratch, ignore_errors=True)
+    scratch.parent.mkdir(parents=True, exist_ok=True)
+    image.host("mmdebstrap", "--variant=extract", "--mode=chrootless",
+               f"--architectures={architecture}", "--include=" + ",".join(libraries()),
+               *(f"--aptopt={setting}" for setting in image.mirror_settings()),
+               image.SUITE, scratch, image.source(image.SUITE).replace("amd64", architecture))
+    for folder, folders, files in os.walk(scratch):
+        for link in (Path(folder, name) for name in folders + files):
+            if link.is_symlink() and link.readlink().is_absolute():
+                inside = scratch / link.readlink().relative_to("/")
+                link.unlink()
+                link.symlink_to(os.path.relpath(inside, link.parent))
+    scratch.rename(target)
+
+
+def sysroot(architecture):
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "parallaxd"
+    recipe = hashlib.sha256(" ".join(libraries()).encode()).hexdigest()[:12]
+    root = cache / f"{architecture}-{recipe}"
+    if not root.exists():
+        unpack(architecture, root)
+    return root
+
+
+def write_cross_file(architecture):
+    triplet, family, _ = ARCHITECTURES[architecture]
+    root = sysroot(architecture)
+    folders = f"{root}/usr/lib/{triplet}:{root}/lib/{triplet}"
+    path = ROOT / f"build/{architecture}.ini"
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(f"""
+[binaries]
+c = ['{triplet}-gcc', '--sysroot={root}']
+ar = '{triplet}-ar'
+strip = '{triplet}-strip'
+pkgconfig = 'pkg-config'
+[built-in options]
+c_link_args = ['-Wl,-rpath-link,{folders}', '-L{root}/usr/lib/{triplet}']
+[properties]
+sys_root = '{root}'
+pkg_config_libdir = '{root}/usr/lib/{triplet}/pkgconfig:{root}/usr/share/pkgconfig'
+needs_exe_wrapper = true
+[host_machine]
+system = 'linux'
+cpu_family = '{family}'
+cpu = '{family}'
+endian = 'little'
+""")
+    return path
+
+
+def wrap(architecture, build, target):
+    """Lays out a folder like the build's, with a script in place of each program."""
+    emulator = f"qemu-{ARCHITECTURES[architecture][2]} -L '{sysroot(architecture)}'"
+    for program in [*build.glob("daemon/parallax*"), *build.glob("tests/test_*")]:
+        if program.is_file():
+            script = target / program.relative_to(build)
+            script.parent.mkdir(parents=True, exist_ok=True)
+            script.write_text(f'#!/bin/sh\nexec {emulator} \'{program.resolve()}\' "$@"\n')
+            script.chmod(0o755)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("architecture", choices=ARCHITECTURES)
+    parser.add_argument("--wrap", nargs=2, type=Path, metavar=("BUILD", "TARGET"))
+    arguments = parser.parse_args()
+    if arguments.wrap:
+        wrap(arguments.architecture, *arguments.wrap)
+    else:
+        print(write_cross_file(arguments.architecture))

@@ -1,0 +1,60 @@
+"""Formatters, linters, and the direction of includes."""
+
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from harness import BUILD, ROOT
+
+
+def files(*patterns):
+    return sorted(str(path.relative_to(ROOT)) for each in patterns for path in ROOT.glob(each))
+
+
+C_FILES = files("daemon/**/*.[ch]", "tests/**/*.[ch]")
+
+
+def run(*command):
+    result = subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+def test_clang_format():
+    run("clang-format", "--dry-run", "--Werror", *C_FILES)
+
+
+@pytest.mark.parametrize("path", [path for path in C_FILES if path.endswith(".c")])
+def test_clang_tidy(path):
+    run("clang-tidy", "--quiet", "-p", BUILD, path)
+
+
+def test_shellcheck():
+    run("shellcheck", "--external-sources", ".ci/run", "dev", *files("config/*.sh", "tests/*.sh"))
+
+
+def test_flake8():
+    run("/usr/bin/python3", "-m", "flake8", "--max-line-length=100", "assets", "tests")
+
+
+def test_mypy():
+    run("/usr/bin/python3", "-m", "mypy", "--strict", "--ignore-missing-imports",
+        f"--cache-dir={BUILD}/mypy", "assets")
+
+
+LEAVES = {"art", "compose", "config", "input", "output"}
+MAY_INCLUDE = {
+    "base": set(),
+    **{leaf: {"base"} for leaf in LEAVES},
+    "scene": {"base", "art", "compose", "config"},
+    "service": {"base", "scene"} | LEAVES,
+    "cli": {"base", "scene", "service"} | LEAVES,
+}
+
+
+def test_includes_point_down():
+    for path in map(Path, files("daemon/**/*.[ch]")):
+        own = path.parts[1]
+        included = set(re.findall(r'#include "(\w+)/', (ROOT / path).read_text()))
+        assert included <= MAY_INCLUDE[own] | {own}, path
