@@ -4,6 +4,7 @@ glib = dependency('glib-2.0', version: '>= 2.72', include_type: 'system')
 json = dependency('json-c', include_type: 'system')
 systemd = dependency('libsystemd', version: '>= 247')
 libdrm = dependency('libdrm', version: '>= 2.4.114', include_type: 'system')
+evdev = dependency('libevdev', include_type: 'system')
 common = [glib, cc.find_library('m'), dependency('threads')]
 
 instruction_sets = {
@@ -30,16 +31,19 @@ modules = {
     'files': ['error', 'file', 'memory', 'ratio', 'report', 'spelling'],
   },
   'compose': {
-    'files': ['compositor', 'kernels', 'kernels_scalar', 'plane', 'strokes'],
+    'files': ['compositor', 'frame', 'kernels', 'kernels_scalar', 'plane', 'scanline', 'strokes'],
   },
   'config': {
-    'files': ['color_names', 'config', 'keys', 'reader', 'scan', 'section', 'values'],
-    'sees': [dependency('inih')],
+    'files': [
+      'bindings', 'color_names', 'config', 'keys', 'reader', 'references', 'scan', 'section',
+      'sign_values', 'values', 'window',
+    ],
+    'sees': [dependency('inih'), evdev],
   },
   'art': {
     'files': [
       'canvas', 'charset', 'export', 'formats', 'gif', 'image', 'jpeg', 'map', 'orientation',
-      'palette_file', 'pixbuf', 'png', 'resample', 'retouch', 'svg', 'webp',
+      'palette_file', 'pixbuf', 'png', 'resample', 'retouch', 'svg', 'text', 'text_draw', 'webp',
     ],
     'sees': [
       cc.find_library('gif', has_headers: 'gif_lib.h'),
@@ -51,22 +55,32 @@ modules = {
       dependency('librsvg-2.0', version: '>= 2.52', include_type: 'system'),
       dependency('libwebpdemux'),
       dependency('libwebpmux'),
+      dependency('pangocairo', version: '>= 1.50', include_type: 'system'),
+      dependency('fontconfig'),
     ],
   },
   'scene': {
     'files': [
-      'artwork', 'color_path', 'inks', 'layer', 'layout', 'motion', 'painter', 'sampler', 'scene',
-      'screen', 'snapshot', 'source', 'tilemap', 'workshop',
+      'arrangement', 'artwork', 'caption', 'charmap', 'color_path', 'crew', 'director', 'gesture',
+      'inks', 'layer', 'layout', 'motion', 'movement', 'painter', 'picture', 'sampler', 'scene',
+      'schedule', 'screen', 'show', 'snapshot', 'source', 'stock', 'ticker', 'tilemap', 'workshop',
     ],
   },
   'output': {
-    'files': ['card', 'cards', 'headless', 'kms', 'listing', 'modes', 'output', 'search'],
+    'files': [
+      'card', 'cards', 'damage', 'headless', 'kms', 'listing', 'modes', 'output', 'search',
+    ],
     'sees': [libdrm],
+  },
+  'input': {
+    'files': ['console', 'devices', 'keyboard'],
+    'sees': [dependency('libinput'), dependency('libudev'), evdev],
   },
   'service': {
     'files': [
-      'commands', 'control', 'daemon', 'lineup', 'load', 'log', 'pace', 'player', 'protocol',
-      'screenshot', 'status', 'timer', 'worker',
+      'audience', 'commands', 'control', 'daemon', 'fallback', 'keeper', 'lineup', 'load', 'loader',
+      'log', 'pace', 'player', 'protocol', 'sandbox', 'screenshot', 'seat', 'status', 'timer',
+      'upkeep', 'watcher', 'worker',
     ],
     'sees': [json, systemd],
   },
@@ -90,9 +104,25 @@ executable('parallaxd', 'cli/parallaxd.c', 'cli/program.c', dependencies: core, 
 executable(
   'parallaxctl',
   'cli/parallaxctl.c',
-  'cli/offline.c',
+  'cli/bench.c',
+  'cli/check.c',
   'cli/program.c',
+  'cli/rehearsal.c',
   'cli/remote.c',
+  'cli/render.c',
   dependencies: core,
   install: true,
 )
+
+sdl = dependency('sdl2', version: '>= 2.0.22', include_type: 'system', required: get_option('preview'))
+if sdl.found()
+  executable(
+    'parallax-preview',
+    'cli/preview.c',
+    'cli/program.c',
+    'preview/keys.c',
+    'preview/window.c',
+    dependencies: [core, evdev, sdl],
+    install: true,
+  )
+endif

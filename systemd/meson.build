@@ -4,3 +4,8 @@ configure_file(
   configuration: {'bindir': bindir},
   install_dir: get_option('unitdir'),
 )
+
+foreach kind : ['sysusers', 'tmpfiles']
+  install_data('parallaxd.' + kind, rename: 'parallaxd.conf', install_dir: 'lib' / kind + '.d')
+endforeach
+meson.add_install_script('register.sh')

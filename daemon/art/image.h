@@ -16,6 +16,7 @@ struct image {
     uint8_t *indices; // the same pixels in an indexed picture; otherwise NULL
     uint32_t palette[PALETTE_CAPACITY];
     int palette_size;
+    bool draws_other_files;
     const char *warning; // about something in the file that is not shown
 };
 

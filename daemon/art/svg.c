@@ -1,5 +1,6 @@
 #include <librsvg/rsvg.h>
 #include <math.h>
+#include <string.h>
 
 #include "art/canvas.h"
 #include "art/formats.h"
@@ -50,6 +51,7 @@ struct image *decode_svg(const struct encoded *file, GError **error)
     IMAGE_SCOPED struct image *image = image_create(size[X], size[Y], 1, false, error);
     if (!image)
         return NULL;
+    image->draws_other_files = memmem(file->data, file->size, "href", strlen("href"));
     image->natural_size[X] = natural[X];
     image->natural_size[Y] = natural[Y];
 

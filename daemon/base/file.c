@@ -2,10 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "base/spelling.h"
 
@@ -79,6 +81,21 @@ GBytes *file_read(const char *path, uint64_t limit, GError **error)
         return g_bytes_new_with_free_func(data, size, memory_free, data);
     memory_free(data);
     return NULL;
+}
+
+char *file_stamp(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0)
+        return NULL;
+    // A second change within the grain of the file system's clock would leave no trace.
+    int64_t changed_ns = status.st_ctim.tv_sec * NS_PER_SECOND + status.st_ctim.tv_nsec;
+    int64_t grain_ns =
+        status.st_ctim.tv_nsec % (10 * NS_PER_MS) == 0 ? 2 * NS_PER_SECOND : 20 * NS_PER_MS;
+    if (llabs(realtime_ns() - changed_ns) < grain_ns)
+        return NULL;
+    return g_strdup_printf("%ju:%ju:%jd:%jd", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino,
+                           (intmax_t)status.st_size, (intmax_t)changed_ns);
 }
 
 char **file_split_lines(GBytes *contents, int *bad_line)

@@ -1,6 +1,7 @@
 // Colours are 0xAARRGGBB in a uint32_t, which is also what a display scans out.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -20,6 +21,11 @@ struct surface {
     size_t pitch; // bytes from one row to the next
 };
 
+// A rectangle. All zero is an empty one.
+struct area {
+    int start[AXES], end[AXES];
+};
+
 // A display as it scans out, before any turning.
 struct panel {
     int width, height;
@@ -30,6 +36,22 @@ struct panel {
 static inline uint32_t *surface_row(const struct surface *surface, int y)
 {
     return (uint32_t *)((char *)surface->pixels + (size_t)y * surface->pitch);
+}
+
+static inline bool area_is_empty(const struct area *area)
+{
+    return area->start[X] >= area->end[X] || area->start[Y] >= area->end[Y];
+}
+
+static inline void area_extend(struct area *area, const struct area *other)
+{
+    bool was_empty = area_is_empty(area);
+    for (int axis = X; axis < AXES && !area_is_empty(other); axis++) {
+        if (was_empty || other->start[axis] < area->start[axis])
+            area->start[axis] = other->start[axis];
+        if (was_empty || other->end[axis] > area->end[axis])
+            area->end[axis] = other->end[axis];
+    }
 }
 
 static inline uint32_t color_of(uint32_t alpha, uint32_t red, uint32_t green, uint32_t blue)

@@ -10,26 +10,24 @@ struct problem {
 
 struct report {
     GArray *problems;
+    GHashTable *texts; // owns them
     int errors, unlisted;
 };
-
-static void problem_finish(gpointer problem)
-{
-    g_free(((struct problem *)problem)->text);
-}
 
 struct report *report_create(void)
 {
     struct report *report = g_new0(struct report, 1);
     report->problems = g_array_new(FALSE, FALSE, sizeof(struct problem));
-    g_array_set_clear_func(report->problems, problem_finish);
+    report->texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     return report;
 }
 
 void report_destroy(struct report *report)
 {
-    if (report)
-        g_array_unref(report->problems);
+    if (!report)
+        return;
+    g_array_unref(report->problems);
+    g_hash_table_unref(report->texts);
     g_free(report);
 }
 
@@ -62,6 +60,12 @@ static void report_add(struct report *report, struct place place, const char *se
     g_string_append(text, severity);
     g_string_append_vprintf(text, format, arguments);
     struct problem problem = {place.line, printable(text->str)};
+    // Scenes and displays that share a layer each meet its problem.
+    if (g_hash_table_contains(report->texts, problem.text)) {
+        g_free(problem.text);
+        return;
+    }
+    g_hash_table_add(report->texts, problem.text);
     g_array_append_val(report->problems, problem);
 }
 

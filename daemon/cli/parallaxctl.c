@@ -10,7 +10,7 @@ static int subcommand_outputs(G_GNUC_UNUSED const struct arguments *arguments)
     return listing_print(stdout, &error) ? EXIT_SUCCESS : program_failed(error);
 }
 
-#define SCENE_OPTIONS "size rate "
+#define SCENE_OPTIONS "size rate scene display date "
 
 static const struct command {
     const char *name;
@@ -29,7 +29,13 @@ static const struct command {
     {"status", "", "json", "Say what the daemon is showing", subcommand_status},
     {"reload", "", "", "Have the daemon read its file again, and wait for the verdict",
      subcommand_tell},
-    {"screenshot", "OUT.png", "panel", "Save what the daemon is showing", subcommand_screenshot},
+    {"screenshot", "OUT.png", "panel display", "Save what the daemon is showing",
+     subcommand_screenshot},
+    {"show", "SCENE", "display", "Show this scene, until resume", subcommand_tell},
+    {"next", "", "display", "Go on to the next scene", subcommand_tell},
+    {"on", "", "display", "Keep the screen on, until resume", subcommand_tell},
+    {"off", "", "display", "Keep the screen off, until resume", subcommand_tell},
+    {"resume", "", "display", "Go back to the schedule", subcommand_tell},
 };
 
 static struct arguments arguments;
@@ -40,6 +46,11 @@ static const GOptionEntry options[] = {
     {"size", 0, 0, G_OPTION_ARG_STRING, &arguments.size, "The panel, before rotation (1920x1080)",
      "WxH"},
     {"rate", 0, 0, G_OPTION_ARG_STRING, &arguments.rate, "Its refresh rate (60)", "HZ"},
+    {"scene", 0, 0, G_OPTION_ARG_FILENAME, &arguments.scene,
+     "This scene, whatever the schedule says", "NAME"},
+    {"display", 0, 0, G_OPTION_ARG_FILENAME, &arguments.display, "Only this display", "NAME"},
+    {"date", 0, 0, G_OPTION_ARG_STRING, &arguments.date, "The local time at frame 0 (now)",
+     "2027-03-01T09:30:00"},
     {"frame", 0, 0, G_OPTION_ARG_STRING, &arguments.frame, "The first frame (0)", "N"},
     {"frames", 0, 0, G_OPTION_ARG_STRING, &arguments.frames, "How many frames", "K"},
     {"panel", 0, 0, G_OPTION_ARG_NONE, &arguments.panel,

@@ -27,10 +27,16 @@ int main(int argc, char **argv)
         program_misused("--headless needs a size, such as 1920x1080");
     if (!socket_path)
         socket_path = protocol_default_socket();
-    return daemon_run(&(struct daemon_options){
+    struct stand_in memory = {
+        "headless", {mode.width, mode.height, mode.refresh_mhz}, output_create_in_memory};
+    struct daemon_options options = {
         .config_path = config_path ? config_path : PARALLAXD_CONFIG,
         .socket_path = socket_path,
-        .headless = headless ? &(struct panel){mode.width, mode.height, mode.refresh_mhz, 0} : NULL,
+        .stand_in = headless ? &memory : NULL,
         .kernels = program_kernels(),
-    });
+        .role = g_getenv("NOTIFY_SOCKET") ? ROLE_SERVICE : ROLE_TERMINAL,
+    };
+    struct daemon daemon;
+    daemon_init(&daemon, &options);
+    return daemon_run(&daemon);
 }

@@ -3,6 +3,10 @@
 #include <locale.h>
 #include <stdio.h>
 
+#include "base/clock.h"
+
+#define LAST_YEAR 2200
+
 void program_parse_options(GOptionContext *context, int *argc, char ***argv)
 {
     // Dates follow the user's language. Numbers do not: other programs read them.
@@ -30,6 +34,27 @@ void program_parse_value(const char *option, const struct value_type *type, cons
     g_autofree char *problem = valid ? value_parse(type, valid, value) : NULL;
     if (problem)
         program_misused("%s: %s", option, problem);
+}
+
+struct panel program_panel(const char *size, const char *rate)
+{
+    int pixels[AXES] = {1920, 1080}, refresh_mhz = 60000;
+    program_parse_value("--size", &value_size, size, pixels);
+    program_parse_value("--rate", &value_rate, rate, &refresh_mhz);
+    return (struct panel){pixels[X], pixels[Y], refresh_mhz, 0};
+}
+
+int64_t program_unix_ns(const char *date)
+{
+    if (!date)
+        return realtime_ns();
+    g_autoptr(GTimeZone) zone = g_time_zone_new_local();
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(date, zone);
+    if (!time || g_date_time_get_year(time) < 1970 || g_date_time_get_year(time) > LAST_YEAR)
+        program_misused("--date: \"%s\" is not a time from 1970 to %d; write 2027-03-01T09:30:00",
+                        date, LAST_YEAR);
+    return g_date_time_to_unix(time) * NS_PER_SECOND +
+           g_date_time_get_microsecond(time) * NS_PER_US;
 }
 
 const struct kernels *program_kernels(void)

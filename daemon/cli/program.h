@@ -13,6 +13,10 @@ void program_parse_options(GOptionContext *context, int *argc, char ***argv);
 // Exits if the text is no such value. A NULL text leaves the value as it is.
 void program_parse_value(const char *option, const struct value_type *type, const char *text,
                          void *value);
+// From --size and --rate, either of which may be NULL. Exits on a mistake.
+struct panel program_panel(const char *size, const char *rate);
+// From --date, or the present for NULL. Exits on a mistake.
+int64_t program_unix_ns(const char *date);
 // Obeys PARALLAXD_SIMD, or exits.
 const struct kernels *program_kernels(void);
 

@@ -54,6 +54,9 @@ static bool ask(const struct arguments *arguments, struct answer *answer)
 
     g_autoptr(json_object) request = json_object_new_object();
     protocol_add_string(request, "command", arguments->command);
+    protocol_add_string(request, "display", arguments->display);
+    if (g_str_equal(arguments->command, "show"))
+        protocol_add_string(request, "scene", arguments->operand);
     json_object_object_add(request, "panel", json_object_new_boolean(arguments->panel));
     g_autofree char *text = protocol_format(request);
     // If this fails, the daemon has refused at once, and its reason is there to be read.
@@ -96,8 +99,11 @@ static json_object *element(json_object *object, const char *name, size_t index)
 
 static void print_display(json_object *display)
 {
-    printf("\n%s: %sx%s at %s Hz\n", member(display, "name"), member(display, "width"),
-           member(display, "height"), member(display, "refresh_hz"));
+    printf("\n%s: %sx%s at %s Hz%s\n", member(display, "name"), member(display, "width"),
+           member(display, "height"), member(display, "refresh_hz"),
+           g_str_equal(member(display, "powered"), "true") ? "" : ", switched off");
+    if (g_str_equal(member(display, "held"), "true"))
+        printf("  Held by a command, until \"parallaxctl resume\"\n");
     if (*member(display, "warning"))
         printf("  Warning: %s\n", member(display, "warning"));
     printf("  Frames:  %s shown, %s missed\n", member(display, "frames"),
@@ -121,6 +127,10 @@ int subcommand_status(const struct arguments *arguments)
         return EXIT_SUCCESS;
     }
     printf("File:    %s\nReloads: %s\n", member(status, "file"), member(status, "reloads"));
+    if (!g_str_equal(member(status, "showing"), "file"))
+        printf("Showing: %s\n", g_str_equal(member(status, "showing"), "card")
+                                    ? "a card that names the problem"
+                                    : "the last file that loaded");
     if (*member(status, "error"))
         printf("\nThe last load was rejected:\n%s\n", member(status, "error"));
     for (size_t i = 0; (item = element(status, "waiting", i)); i++)

@@ -6,7 +6,7 @@
 // The command line. What was not given is NULL or false.
 struct arguments {
     const char *command, *operand;
-    char *socket, *output, *size, *rate, *frame, *frames;
+    char *socket, *output, *size, *rate, *frame, *frames, *scene, *display, *date;
     gboolean json, panel;
 };
 

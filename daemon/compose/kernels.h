@@ -39,6 +39,9 @@ struct kernels {
     // Indices to colours. `key` becomes clear, unless it is negative. It overwrites the padding.
     void (*expand)(uint32_t *row, const uint8_t *source, size_t count,
                    const struct palette *palette, int key);
+    // `weight` 255ths of the second row and the rest of the first. It overwrites the padding.
+    void (*mix_rgb)(uint32_t *row, const uint32_t *first, const uint32_t *second, size_t count,
+                    int weight);
 
     // Into the frame, past the cache. The palette is opaque.
     void (*emit_rgb)(uint32_t *frame, const uint32_t *row, size_t count);

@@ -69,6 +69,19 @@ static void expand(uint32_t *row, const uint8_t *source, size_t count,
         row[i] = source[i] == key ? COLOR_CLEAR : palette->colors[source[i]];
 }
 
+static void mix_rgb(uint32_t *row, const uint32_t *first, const uint32_t *second, size_t count,
+                    int weight)
+{
+    for (size_t i = 0; i < count; i++) {
+        row[i] = 0;
+        for (int channel = 0; channel < 4; channel++)
+            row[i] |= (color_channel(first[i], channel) * (255 - weight) +
+                       color_channel(second[i], channel) * weight + 127) /
+                          255
+                      << (8 * channel);
+    }
+}
+
 static void emit_rgb(uint32_t *frame, const uint32_t *row, size_t count)
 {
     memcpy(frame, row, count * sizeof *row);
@@ -85,6 +98,6 @@ static void finish_frame(void)
 }
 
 const struct kernels kernels_scalar = {
-    "scalar", 0,         cull,   fill,     copy,         mask_indexed,
-    mask_rgb, blend_rgb, expand, emit_rgb, emit_indexed, finish_frame,
+    "scalar",  0,      cull,    fill,     copy,         mask_indexed, mask_rgb,
+    blend_rgb, expand, mix_rgb, emit_rgb, emit_indexed, finish_frame,
 };

@@ -81,11 +81,11 @@ static uint64_t cull(uint8_t *covered, const struct shade *given)
     return lines;
 }
 
-// Rounded value * factor / 255, for bytes held in 16 bits.
-INLINE shorts scale_by(shorts value, shorts factor)
+// Rounded, and exact for any product of two bytes.
+INLINE shorts divide_by_255(shorts value)
 {
-    shorts product = value * factor + 128;
-    return (product + (product >> 8)) >> 8;
+    value += 128;
+    return (value + (value >> 8)) >> 8;
 }
 
 enum operation { FILL, COPY, MASK_INDEXED, MASK_RGB, BLEND_RGB };
@@ -104,8 +104,8 @@ INLINE bytes combine(enum operation operation, bytes screen, const uint8_t *sour
 
     pixels through = ~(pixels)picture >> 24;
     shorts factor = (shorts)(through | through << 16);
-    shorts blue_red = scale_by((shorts)screen & 0xff, factor);
-    shorts green_alpha = scale_by((shorts)screen >> 8, factor);
+    shorts blue_red = divide_by_255(((shorts)screen & 0xff) * factor);
+    shorts green_alpha = divide_by_255(((shorts)screen >> 8) * factor);
     return picture + (bytes)(blue_red | green_alpha << 8);
 }
 
@@ -217,6 +217,18 @@ static void expand(uint32_t *row, const uint8_t *source, size_t count,
     }
 }
 
+static void mix_rgb(uint32_t *row, const uint32_t *first, const uint32_t *second, size_t count,
+                    int weight)
+{
+    uint16_t share = (uint16_t)weight, rest = (uint16_t)(255 - weight);
+    for (size_t at = 0; at < count; at += VECTOR_PIXELS) {
+        shorts a = (shorts)load(first + at), b = (shorts)load(second + at);
+        shorts blue_red = divide_by_255((a & 0xff) * rest + (b & 0xff) * share);
+        shorts green_alpha = divide_by_255((a >> 8) * rest + (b >> 8) * share);
+        store(row + at, (bytes)(blue_red | green_alpha << 8));
+    }
+}
+
 // Streaming pays only on whole cache lines, so a row's ragged ends take ordinary stores.
 INLINE size_t pixels_before_line(const uint32_t *frame, size_t count)
 {
@@ -267,6 +279,7 @@ const struct kernels G_PASTE(kernels_, ISA) = {
     mask_rgb,
     blend_rgb,
     expand,
+    mix_rgb,
     emit_rgb,
     emit_indexed,
     stream_fence,

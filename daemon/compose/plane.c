@@ -10,6 +10,8 @@
 // Skipping a few loads saves less than skipping or covering, so one colour has to run further.
 #define SHORTEST_SOLID_BYTES 512
 
+#define MOST_ROW_NUMBERS 32768
+
 enum coverage { CLEAR, OPAQUE, TRANSLUCENT };
 
 // With padding of their own at both ends.
@@ -19,18 +21,22 @@ static uint64_t bit_bytes(uint64_t pixel_bytes)
 }
 
 static struct plane *plane_allocate(int width, int height, enum plane_format format,
-                                    uint64_t pixel_count, GError **error)
+                                    uint64_t pixel_count, size_t row_count, GError **error)
 {
-    struct plane *plane = g_atomic_rc_box_new0(struct plane);
+    struct plane *plane = g_new(struct plane, 1);
     *plane = (struct plane){
         .width = width, .height = height, .format = format, .pixel_bytes = KERNEL_PADDING};
+    while (height >> plane->row_shift > MOST_ROW_NUMBERS)
+        plane->row_shift++;
     uint64_t bytes = pixel_count * plane_pixel_size(plane) + 2 * KERNEL_PADDING;
     if ((plane->pixels = memory_allocate(bytes, error)) &&
-        (plane->rows = memory_allocate((uint64_t)height * sizeof *plane->rows, error)) &&
+        (plane->rows = memory_allocate(row_count * sizeof *plane->rows, error)) &&
+        (plane->row_numbers = memory_allocate(
+             ((size_t)(height >> plane->row_shift) + 1) * sizeof(uint32_t), error)) &&
         (plane->spans = memory_allocate(sizeof *plane->spans, error)) &&
         (format != PLANE_RGB || (plane->opaque_bits = memory_allocate(bit_bytes(bytes), error))))
         return plane;
-    plane_unref(plane);
+    plane_destroy(plane);
     return NULL;
 }
 
@@ -38,7 +44,7 @@ struct plane *plane_create(int width, int height, enum plane_format format, int 
                            GError **error)
 {
     uint64_t most = (uint64_t)width * (uint64_t)different_rows;
-    return plane_allocate(width, height, format, most, error);
+    return plane_allocate(width, height, format, most, (size_t)different_rows, error);
 }
 
 static enum coverage coverage_of(const struct plane *plane, uint32_t pixel)
@@ -169,10 +175,13 @@ static void end_row(struct plane *plane, size_t first_span, int count)
     for (const struct span *span = plane->spans + first_span;
          span < plane->spans + plane->span_count; span++)
         opaque_width += span->kind == SPAN_OPAQUE ? span->end - span->start : 0;
-    for (int repeats = count; repeats > 0; repeats--)
-        plane->rows[plane->rows_added++] =
-            (struct plane_row){(uint32_t)first_span, (uint32_t)(plane->span_count - first_span),
-                               opaque_width == plane->width, repeats};
+    int start = plane->row_count ? plane->rows[plane->row_count - 1].end : 0,
+        step = 1 << plane->row_shift;
+    for (int line = (start + step - 1) / step * step; line < start + count; line += step)
+        plane->row_numbers[line / step] = (uint32_t)plane->row_count;
+    plane->rows[plane->row_count++] =
+        (struct plane_row){(uint32_t)first_span, (uint32_t)(plane->span_count - first_span),
+                           opaque_width == plane->width, start + count};
 }
 
 bool plane_add_row(struct plane *plane, const uint32_t *row, int count, GError **error)
@@ -219,7 +228,13 @@ void plane_seal(struct plane *plane)
     if (plane->format == PLANE_RGB)
         mark_opaque_pixels(plane);
     plane->pixels = shrink(plane->pixels, plane->pixel_bytes + KERNEL_PADDING);
+    plane->rows = shrink(plane->rows, plane->row_count * sizeof *plane->rows);
     plane->spans = shrink(plane->spans, plane->span_count * sizeof *plane->spans);
+}
+
+static int row_height(const struct plane *plane, size_t number)
+{
+    return plane->rows[number].end - (number ? plane->rows[number - 1].end : 0);
 }
 
 static bool translate_span(struct plane *copy, struct span span, const uint8_t *indices,
@@ -251,56 +266,49 @@ static bool translate_span(struct plane *copy, struct span span, const uint8_t *
 struct plane *plane_translate(const struct plane *plane, const uint32_t table[PALETTE_CAPACITY],
                               enum plane_format format, GError **error)
 {
-    struct plane *copy = plane_allocate(plane->width, plane->height, format,
-                                        plane->pixel_bytes - KERNEL_PADDING, error);
-    for (int y = 0; copy && y < plane->height; y += plane->rows[y].repeats) {
+    struct plane *copy =
+        plane_allocate(plane->width, plane->height, format, plane->pixel_bytes - KERNEL_PADDING,
+                       plane->row_count, error);
+    for (size_t y = 0; copy && y < plane->row_count; y++) {
         size_t first = copy->span_count;
         const struct span *span = plane->spans + plane->rows[y].first_span;
         for (uint32_t i = 0; i < plane->rows[y].span_count; i++, span++)
             if (!translate_span(copy, *span, plane->pixels + span->offset, table, error)) {
-                plane_unref(copy);
+                plane_destroy(copy);
                 return NULL;
             }
-        end_row(copy, first, plane->rows[y].repeats);
+        end_row(copy, first, row_height(plane, y));
     }
     if (copy)
         plane_seal(copy);
     return copy;
 }
 
-struct plane *plane_ref(struct plane *plane)
+void plane_destroy(struct plane *plane)
 {
-    return g_atomic_rc_box_acquire(plane);
-}
-
-static void plane_finish(gpointer data)
-{
-    struct plane *plane = data;
+    if (!plane)
+        return;
     memory_free(plane->rows);
+    memory_free(plane->row_numbers);
     memory_free(plane->spans);
     memory_free(plane->pixels);
     memory_free(plane->opaque_bits);
-}
-
-void plane_unref(struct plane *plane)
-{
-    if (plane)
-        g_atomic_rc_box_release_full(plane, plane_finish);
+    g_free(plane);
 }
 
 size_t plane_bytes(const struct plane *plane)
 {
-    return memory_size(plane->rows) + memory_size(plane->spans) + memory_size(plane->pixels) +
-           memory_size(plane->opaque_bits);
+    return memory_size(plane->rows) + memory_size(plane->row_numbers) + memory_size(plane->spans) +
+           memory_size(plane->pixels) + memory_size(plane->opaque_bits);
 }
 
 double plane_density(const struct plane *plane)
 {
     double stored = 0;
-    for (int y = 0; y < plane->height; y += plane->rows[y].repeats) {
+    for (size_t y = 0; y < plane->row_count; y++) {
         const struct plane_row *row = &plane->rows[y];
         for (uint32_t i = row->first_span; i < row->first_span + row->span_count; i++)
-            stored += (double)row->repeats * (plane->spans[i].end - plane->spans[i].start);
+            stored += (double)row_height(plane, y) * (plane->spans[i].end - plane->spans[i].start);
     }
     return stored / plane->width / plane->height;
 }

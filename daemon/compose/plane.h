@@ -15,6 +15,7 @@
 enum plane_format {
     PLANE_INDEXED,      // a byte a pixel; every palette entry is opaque
     PLANE_INDEXED_SOFT, // a byte a pixel; palette entries may be translucent
+    PLANE_WINDOWS,      // no pixels of its own
     PLANE_RGB,          // premultiplied colours
 };
 
@@ -37,10 +38,11 @@ struct span {
     };
 };
 
+// A row, and those after it that are alike.
 struct plane_row {
     uint32_t first_span, span_count;
     bool opaque; // from end to end
-    int repeats; // how many rows from this one on are alike
+    int end;     // the first that is not
 };
 
 // Immutable once it is sealed.
@@ -48,14 +50,15 @@ struct plane {
     int width, height;
     enum plane_format format;
     struct plane_row *rows;
+    uint32_t *row_numbers; // where to start looking in `rows`, for every 2^row_shift lines
+    int row_shift;
     struct span *spans;
     uint8_t *pixels;
     uint8_t *opaque_bits; // in RGB, KERNEL_PADDING bytes and then a bit for each of `pixels`
-    size_t span_count, pixel_bytes;
-    int rows_added;
+    size_t row_count, span_count, pixel_bytes;
 };
 
-// `different_rows` is how often plane_add_row will be called, at most.
+// `different_rows` is how often rows will be added, at most.
 struct plane *plane_create(int width, int height, enum plane_format format, int different_rows,
                            GError **error);
 // Appends `count` copies of a row of premultiplied colours, or of indices and INDEX_CLEAR.
@@ -71,13 +74,20 @@ void plane_seal(struct plane *plane);
 struct plane *plane_translate(const struct plane *plane, const uint32_t table[PALETTE_CAPACITY],
                               enum plane_format format, GError **error);
 
-struct plane *plane_ref(struct plane *plane);
-void plane_unref(struct plane *plane);
+void plane_destroy(struct plane *plane);
 size_t plane_bytes(const struct plane *plane);
 // The share of its area that lies in spans.
 double plane_density(const struct plane *plane);
 
 static inline size_t plane_pixel_size(const struct plane *plane)
 {
-    return plane->format == PLANE_RGB ? 4 : 1;
+    return plane->format == PLANE_RGB ? 4 : plane->format != PLANE_WINDOWS;
+}
+
+static inline const struct plane_row *plane_row_at(const struct plane *plane, int line)
+{
+    const struct plane_row *row = plane->rows + plane->row_numbers[line >> plane->row_shift];
+    while (row->end <= line)
+        row++;
+    return row;
 }

@@ -8,14 +8,15 @@ static int wrap(int value, int period)
     return value < period ? value : value % period;
 }
 
-bool placement_hides_row(const struct placement *layer, int y, int width)
+bool placement_hides_row(const struct placement *layer, int y, int start, int end)
 {
     const struct plane *plane = layer->plane;
-    if (y < layer->start[Y] || y >= layer->end[Y] || layer->start[X] > 0 || layer->end[X] < width)
+    if (y < layer->start[Y] || y >= layer->end[Y] || layer->start[X] > start || layer->end[X] < end)
         return false;
     int line = wrap(y + layer->phase[Y], layer->period[Y]);
-    return line < plane->height && plane->rows[line].opaque &&
-           (layer->period[X] == plane->width || layer->phase[X] + width <= plane->width);
+    return line < plane->height && plane_row_at(plane, line)->opaque &&
+           (layer->period[X] == plane->width ||
+            wrap(start + layer->phase[X], layer->period[X]) + end - start <= plane->width);
 }
 
 static const struct span *first_span_ending_after(const struct span *spans, uint32_t count, int x)
@@ -44,7 +45,7 @@ static int gather_copy(struct stroke **next, const struct placement *layer,
                        const struct opening *opening, int y, int line, int origin)
 {
     const struct plane *plane = layer->plane;
-    const struct plane_row *row = &plane->rows[line];
+    const struct plane_row *row = plane_row_at(plane, line);
     const struct span *span = plane->spans + row->first_span, *last = span + row->span_count;
     int from = opening->start - origin, to = opening->end - origin, repeats = PERIOD_NEVER;
     if (from > 0)
@@ -79,10 +80,10 @@ static int gather_row(struct stroke **next, const struct placement *layer,
         return layer->period[Y] - line;
 
     // A plane that is one row over and over looks the same across its wrap, too.
-    const struct plane_row *rows = layer->plane->rows;
-    int repeats =
-        rows[0].repeats == layer->period[Y] && !layer->patterns ? PERIOD_NEVER : rows[line].repeats;
-    if (rows[line].span_count == 0)
+    const struct plane_row *row = plane_row_at(layer->plane, line);
+    bool uniform = layer->plane->rows[0].end == layer->period[Y] && !layer->patterns;
+    int repeats = uniform ? PERIOD_NEVER : row->end - line;
+    if (row->span_count == 0)
         return repeats;
     int origin = opening->start - wrap(opening->start + opening->phase[X], layer->period[X]);
     for (; origin < opening->end; origin += layer->period[X]) {
@@ -92,13 +93,14 @@ static int gather_row(struct stroke **next, const struct placement *layer,
     return repeats;
 }
 
-int strokes_gather(struct stroke **next, const struct placement *layer, int y)
+int strokes_gather(struct stroke **next, const struct placement *layer, int y, int start, int end)
 {
+    struct opening opening = {
+        MAX(layer->start[X], start), MIN(layer->end[X], end), {layer->phase[X], layer->phase[Y]}};
+    if (y >= layer->end[Y] || opening.start >= opening.end)
+        return PERIOD_NEVER;
     if (y < layer->start[Y])
         return layer->start[Y] - y;
-    if (y >= layer->end[Y] || layer->start[X] >= layer->end[X])
-        return PERIOD_NEVER;
-    struct opening opening = {layer->start[X], layer->end[X], {layer->phase[X], layer->phase[Y]}};
     int repeats = gather_row(next, layer, &opening, y);
     return MIN(repeats, layer->end[Y] - y);
 }

@@ -1,11 +1,13 @@
 #include "config/config.h"
 
+#include <string.h>
+#include <unistd.h>
+
 #include "base/file.h"
 #include "base/spelling.h"
 #include "config/reader.h"
+#include "config/references.h"
 #include "config/section.h"
-
-#define LARGEST_FILE_BYTES (1 << 20)
 
 struct parser {
     struct config *config;
@@ -45,14 +47,12 @@ static bool check_head(struct parser *parser, struct place place, const struct s
         return false;
     }
     const GPtrArray *list = *list_of(parser->config, type);
-    for (guint i = 0; i < list->len && !parser->over_limit; i++) {
-        const struct section *earlier = list->pdata[i];
-        if (g_strcmp0(earlier->name, name) == 0) {
-            report_error(parser->report, place, "is already on line %d", earlier->line);
-            return false;
-        }
+    const struct section *earlier = parser->over_limit ? NULL : config_find(list, name);
+    if (earlier) {
+        report_error(parser->report, place, "is already on line %d", earlier->line);
+        return false;
     }
-    if ((int)list->len < type->most)
+    if (!name || (int)list->len - (config_find(list, NULL) != NULL) < type->most)
         return true;
     if (!parser->over_limit)
         report_error(parser->report, place, "is past the limit of %d %ss", type->most, type->name);
@@ -93,11 +93,23 @@ static void on_error(void *data, int line, const char *message)
                  message);
 }
 
+static void apply_scene_defaults(GPtrArray *scenes)
+{
+    struct section *defaults = config_find(scenes, NULL);
+    if (!defaults || scenes->len == 1)
+        return;
+    for (guint i = 0; i < scenes->len; i++)
+        if (scenes->pdata[i] != defaults)
+            section_inherit(scenes->pdata[i], defaults);
+    g_ptr_array_remove(scenes, defaults);
+}
+
 static void complete_sections(struct config *config, struct report *report)
 {
+    apply_scene_defaults(config->scenes);
     for (const struct section_type *type = section_types; type->name; type++) {
         GPtrArray *list = *list_of(config, type);
-        if (list->len == 0 && type->naming != NAME_ALWAYS)
+        if (list->len == 0 && !type->needs)
             g_ptr_array_add(list, section_create(type, config->path, 0, NULL));
         for (guint i = 0; i < list->len; i++)
             section_complete(list->pdata[i], report);
@@ -126,13 +138,14 @@ struct config *config_parse(const char *path, GBytes *text, struct report *repor
         report_error(report, place, "there is no layer to show; add a [layer NAME] with an image");
     }
     complete_sections(config, report);
+    references_check(config, report);
     return config;
 }
 
 struct config *config_load(const char *path, struct report *report)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) text = file_read(path, LARGEST_FILE_BYTES, &error);
+    g_autoptr(GBytes) text = file_read(path, CONFIG_MAX_BYTES, &error);
     if (text)
         return config_parse(path, text, report);
     report_error(report, (struct place){.file = path}, "%s", error->message);
@@ -157,4 +170,53 @@ void config_unref(struct config *config)
 {
     if (config)
         g_atomic_rc_box_release_full(config, config_finish);
+}
+
+void *config_find(const GPtrArray *sections, const char *name)
+{
+    for (guint i = 0; i < sections->len; i++)
+        if (g_strcmp0(((const struct section *)sections->pdata[i])->name, name) == 0)
+            return sections->pdata[i];
+    return NULL;
+}
+
+char *config_hint(const GPtrArray *sections, const char *name)
+{
+    struct spelling spelling = {.word = name};
+    for (guint i = 0; i < sections->len; i++)
+        if (((const struct section *)sections->pdata[i])->name)
+            spelling_offer(&spelling, ((const struct section *)sections->pdata[i])->name);
+    return spelling_hint(&spelling);
+}
+
+GPtrArray *config_local_displays(const struct config *config, struct report *report)
+{
+    char host[HOST_NAME_MAX + 1] = "";
+    gethostname(host, HOST_NAME_MAX);
+    g_autofree char *short_host = g_strndup(host, strcspn(host, "."));
+    GPtrArray *local = g_ptr_array_new();
+    for (guint i = 0; i < config->displays->len; i++) {
+        struct display_config *display = config->displays->pdata[i];
+        if (!display->host || !g_ascii_strcasecmp(display->host, host) ||
+            !g_ascii_strcasecmp(display->host, short_host))
+            g_ptr_array_add(local, display);
+    }
+    if (local->len == 0)
+        report_error(report, section_place(config->displays->pdata[0], "host"),
+                     "no display is for this machine, whose name is \"%s\"", host);
+    return local;
+}
+
+void config_visit_files(const struct config *config,
+                        void (*visit)(void *data, struct place place, const char *path), void *data)
+{
+    const GPtrArray *const lists[] = {config->scenes, config->layers, config->tiles};
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        for (guint j = 0; j < lists[i]->len; j++) {
+            const struct section *section = lists[i]->pdata[j];
+            for (const struct key *key = section->type->keys; key->name; key++)
+                if (key->type == &value_path && G_STRUCT_MEMBER(char *, section, key->offset))
+                    visit(data, section_place(section, key->name),
+                          G_STRUCT_MEMBER(char *, section, key->offset));
+        }
 }

@@ -5,6 +5,9 @@
 #include "base/report.h"
 #include "config/values.h"
 
+#define CONFIG_MAX_BYTES (1 << 20)
+#define MOST_SCENES 64
+
 // The first member of every section's struct.
 struct section {
     const struct section_type *type;
@@ -12,8 +15,9 @@ struct section {
     char *name;  // NULL if it has none
     char *title; // "layer cars"
     int line;
-    int *key_lines; // for each key of the type, the line that sets it, or 0
-    bool broken;    // some value is wrong, and has been reported
+    int *key_lines;   // for each key of the type, the line that sets it, or 0
+    char **key_texts; // and what it says there, for scenes to inherit
+    bool broken;      // some value is wrong, and has been reported
 };
 
 struct display_config {
@@ -22,6 +26,15 @@ struct display_config {
     struct mode mode;
     int rotate;
     struct length margin;
+    GArray *hours; // of struct window; NULL for always
+    char **scenes; // NULL for all
+    char *host;
+    int place[AXES];
+};
+
+struct wall_config {
+    struct section section;
+    int size[AXES];
 };
 
 struct scene_config {
@@ -30,6 +43,9 @@ struct scene_config {
     uint32_t background;
     enum color_mode color_mode;
     char *palette;
+    char **layers; // NULL for all
+    GArray *when;  // of struct window, or NULL
+    int64_t duration_us, fade_us;
 };
 
 // What layers and tiles have alike.
@@ -44,16 +60,28 @@ struct art_config {
     struct speed speed[AXES];
 };
 
+struct text_config {
+    GString *lines;
+    char *file, *clock, *font;
+    struct length size, padding;
+    uint32_t color, background;
+    enum alignment align;
+    struct outline outline;
+    bool markup;
+};
+
 struct layer_config {
     struct art_config art;
     struct colors fill;
+    struct text_config text;
     char *map;
     int cell[AXES];
     enum repeat repeat;
     struct length gap, size[AXES];
     struct length from_start[AXES], from_end[AXES]; // left and top; right and bottom
     enum fit fit;
-    struct ratio opacity;
+    struct ratio opacity, depth;
+    struct action tap;
 };
 
 struct tile_config {
@@ -65,12 +93,27 @@ struct tile_config {
     struct ratio follow;
 };
 
+struct binding {
+    char *key; // "key.right"
+    int line, code;
+    struct action action;
+};
+
+struct input_config {
+    struct section section;
+    bool drag, console;
+    struct action tap;
+    GArray *bindings; // or NULL
+    int64_t idle_us;
+};
+
 // Immutable, and reference-counted.
 struct config {
     char *path;
     GBytes *text;
-    // The sections of each type, in the file's order. There is always a display and a scene.
-    GPtrArray *displays, *scenes, *layers, *tiles;
+    // The sections of each type, in the file's order. There is always a display, a scene and an
+    // input. A [scene] that only holds the defaults of named ones is not among them.
+    GPtrArray *displays, *scenes, *layers, *tiles, *walls, *inputs;
 };
 
 // NULL if the file cannot be read. A config whose report has errors is good only for finding more.
@@ -79,6 +122,42 @@ struct config *config_load(const char *path, struct report *report);
 struct config *config_parse(const char *path, GBytes *text, struct report *report);
 struct config *config_ref(struct config *config);
 void config_unref(struct config *config);
+
+// The section of that name, or NULL.
+void *config_find(const GPtrArray *sections, const char *name);
+// For a name that was not found: as spelling_hint.
+char *config_hint(const GPtrArray *sections, const char *name);
+// The displays that apply on this machine, in a new list. It is an error if none does.
+GPtrArray *config_local_displays(const struct config *config, struct report *report);
+
+// Calls `visit` for each file that the config names.
+void config_visit_files(const struct config *config,
+                        void (*visit)(void *data, struct place place, const char *path),
+                        void *data);
+
+static inline const struct wall_config *config_wall(const struct config *config)
+{
+    return config->walls->len > 0 ? config->walls->pdata[0] : NULL;
+}
+
+static inline const struct input_config *config_input(const struct config *config)
+{
+    return config->inputs->pdata[0];
+}
+
+// A whole wall, which is NULL, shows every scene.
+static inline bool display_config_shows(const struct display_config *display,
+                                        const struct scene_config *scene)
+{
+    return !display || !display->scenes ||
+           (scene->section.name &&
+            g_strv_contains((const char *const *)display->scenes, scene->section.name));
+}
+
+static inline bool layer_config_is_text(const struct layer_config *layer)
+{
+    return layer->text.lines || layer->text.file || layer->text.clock;
+}
 
 bool section_sets(const struct section *section, const char *key);
 // The line of a key, or of the section's head if the key is NULL or not set.

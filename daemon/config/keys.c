@@ -1,10 +1,16 @@
 #include "config/keys.h"
 
+#include "config/bindings.h"
+
 #define DISPLAY(member) .offset = offsetof(struct display_config, member)
+#define WALL(member) .offset = offsetof(struct wall_config, member)
+#define INPUT(member) .offset = offsetof(struct input_config, member)
 #define SCENE(member) .offset = offsetof(struct scene_config, member)
 #define ART(member) .offset = offsetof(struct art_config, member)
 #define LAYER(member) .offset = offsetof(struct layer_config, member)
 #define TILE(member) .offset = offsetof(struct tile_config, member)
+
+#define TEXT "text text_file clock"
 
 static const struct key display_keys[] = {
     {"device", &value_name_or_auto, DISPLAY(device)},
@@ -12,6 +18,16 @@ static const struct key display_keys[] = {
     {"mode", &value_mode, DISPLAY(mode)},
     {"rotate", &value_rotation, DISPLAY(rotate)},
     {"margin", &value_distance, DISPLAY(margin), "0"},
+    {"hours", &value_window, DISPLAY(hours), .repeats = true},
+    {"scenes", &value_names, DISPLAY(scenes)},
+    {"host", &value_name, DISPLAY(host)},
+    {"left", &value_wall_place, DISPLAY(place[X]), "0"},
+    {"top", &value_wall_place, DISPLAY(place[Y]), "0"},
+    {0},
+};
+
+static const struct key wall_keys[] = {
+    {"size", &value_size, WALL(size)},
     {0},
 };
 
@@ -22,6 +38,10 @@ static const struct key scene_keys[] = {
     {"background", &value_color, SCENE(background), "black"},
     {"color_mode", &value_color_mode, SCENE(color_mode), "auto"},
     {"palette", &value_path, SCENE(palette)},
+    {"layers", &value_names, SCENE(layers)},
+    {"when", &value_window, SCENE(when), .repeats = true},
+    {"duration", &value_turn, SCENE(duration_us), "30s"},
+    {"fade", &value_duration, SCENE(fade_us), "500ms"},
     {0},
 };
 
@@ -42,6 +62,17 @@ static const struct key layer_keys[] = {
     ART_KEYS,
     {"fill", &value_fill, LAYER(fill), .excludes = "image map"},
     {"map", &value_path, LAYER(map), .excludes = "image"},
+    {"text", &value_text, LAYER(text.lines), .excludes = "image fill map", .repeats = true},
+    {"text_file", &value_path, LAYER(text.file), .excludes = "image fill map text"},
+    {"clock", &value_clock, LAYER(text.clock), .excludes = "image fill map text text_file"},
+    {"font", &value_name, LAYER(text.font), "Sans", .needs = TEXT},
+    {"size", &value_extent, LAYER(text.size), "5%", .needs = TEXT},
+    {"color", &value_color, LAYER(text.color), "white", .needs = TEXT},
+    {"align", &value_align, LAYER(text.align), .needs = TEXT},
+    {"outline", &value_outline, LAYER(text.outline), "0", .needs = TEXT},
+    {"background", &value_color, LAYER(text.background), "transparent", .needs = TEXT},
+    {"padding", &value_distance, LAYER(text.padding), "0", .needs = TEXT},
+    {"markup", &value_boolean, LAYER(text.markup), "no", .needs = TEXT},
     {"cell", &value_size, LAYER(cell), "8x8", .needs = "map"},
     {"repeat", &value_repeat, LAYER(repeat)},
     {"gap", &value_distance, LAYER(gap), "0"},
@@ -53,6 +84,8 @@ static const struct key layer_keys[] = {
     {"height", &value_extent, LAYER(size[Y])},
     {"fit", &value_fit, LAYER(fit), .needs = "image"},
     {"opacity", &value_opacity, LAYER(opacity), "100%"},
+    {"depth", &value_depth, LAYER(depth), "0"},
+    {"tap", &value_action, LAYER(tap)},
     {0},
 };
 
@@ -66,13 +99,25 @@ static const struct key tile_keys[] = {
     {0},
 };
 
+static const struct key input_keys[] = {
+    {"drag", &value_boolean, INPUT(drag), "no"},
+    {"tap", &value_action, INPUT(tap)},
+    {BINDING_PREFIX "NAME", &value_bindings, INPUT(bindings)},
+    {"idle", &value_turn, INPUT(idle_us), "60s"},
+    {"console", &value_boolean, INPUT(console), "no"},
+    {0},
+};
+
 #define KEPT_IN(type, list) sizeof(struct type), offsetof(struct config, list)
 
 const struct section_type section_types[] = {
-    {"display", NAME_NEVER, 1, KEPT_IN(display_config, displays), NULL, display_keys},
-    {"scene", NAME_NEVER, 1, KEPT_IN(scene_config, scenes), NULL, scene_keys},
-    {"layer", NAME_ALWAYS, 256, KEPT_IN(layer_config, layers), "image fill map", layer_keys},
+    {"display", NAME_OPTIONAL, 256, KEPT_IN(display_config, displays), NULL, display_keys},
+    {"wall", NAME_NEVER, 1, KEPT_IN(wall_config, walls), "size", wall_keys},
+    {"scene", NAME_OPTIONAL, MOST_SCENES, KEPT_IN(scene_config, scenes), NULL, scene_keys},
+    {"layer", NAME_ALWAYS, 256, KEPT_IN(layer_config, layers), "image fill " TEXT " map",
+     layer_keys},
     {"tile", NAME_ALWAYS, 4096, KEPT_IN(tile_config, tiles), "char", tile_keys},
+    {"input", NAME_NEVER, 1, KEPT_IN(input_config, inputs), NULL, input_keys},
     {0},
 };
 

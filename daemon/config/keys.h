@@ -15,11 +15,11 @@ struct key {
 
 struct section_type {
     const char *name;
-    enum { NAME_NEVER, NAME_ALWAYS } naming;
+    enum { NAME_NEVER, NAME_OPTIONAL, NAME_ALWAYS } naming;
     int most;
     size_t size;
     size_t list_offset;     // in struct config
-    const char *needs;      // keys of which one must be set, between spaces
+    const char *needs;      // keys of which one must be set; without, the section may be left out
     const struct key *keys; // ends with a nameless one
 };
 

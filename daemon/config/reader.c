@@ -105,7 +105,10 @@ static int on_key(void *user, G_GNUC_UNUSED const char *section, const char *nam
     if (!separator || !*name)
         return 1;
     g_autofree char *key = g_strdup(name);
-    const char *value = without_quotes(without_comment(trim(separator + 1)));
+    char *value = trim(separator + 1);
+    // A sign's own words may hold anything.
+    value =
+        without_quotes(g_ascii_strcasecmp(trim(key), "text") == 0 ? value : without_comment(value));
     reader->pending = NULL;
     reader->events->key(reader->data, reader->line, trim(key), value);
     return 1;

@@ -87,6 +87,23 @@ bool scan_integer(const char **at, int least, int most, int *integer)
     return true;
 }
 
+bool scan_dash(const char **at)
+{
+    return scan_word(at, "-") || scan_word(at, "\u2013");
+}
+
+bool scan_length(const char **at, struct length *length)
+{
+    if (!scan_number(at, &length->amount))
+        return false;
+    length->unit = scan_word(at, "%") ? LENGTH_SHARE : LENGTH_PIXELS;
+    if (length->unit == LENGTH_SHARE)
+        length->amount = ratio_divide(length->amount, ratio_of(100, 1));
+    else
+        scan_word(at, "px");
+    return true;
+}
+
 static bool parse_hex_color(const char *digits, size_t count, uint32_t *color)
 {
     uint32_t rgba = 0;

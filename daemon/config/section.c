@@ -1,6 +1,9 @@
 #include "config/section.h"
 
+#include <string.h>
+
 #include "base/spelling.h"
+#include "config/bindings.h"
 
 static void *value_of(struct section *section, const struct key *key)
 {
@@ -26,6 +29,7 @@ struct section *section_create(const struct section_type *type, const char *file
         .title = g_strjoin(" ", type->name, name, NULL),
         .line = line,
         .key_lines = g_new0(int, key_count + 1),
+        .key_texts = g_new0(char *, key_count + 1),
     };
     return section;
 }
@@ -33,9 +37,12 @@ struct section *section_create(const struct section_type *type, const char *file
 void section_destroy(gpointer data)
 {
     struct section *section = data;
-    for (const struct key *key = section->type->keys; key->name; key++)
+    for (const struct key *key = section->type->keys; key->name; key++) {
         if (key->type->finish)
             key->type->finish(value_of(section, key));
+        g_free(section->key_texts[key - section->type->keys]);
+    }
+    g_free(section->key_texts);
     g_free(section->name);
     g_free(section->title);
     g_free(section->key_lines);
@@ -84,6 +91,11 @@ void section_set(struct section *section, int line, const char *name, const char
 {
     const struct key *key = section_type_key(section->type, name);
     struct place place = {section->file, line, section->title, key ? key->name : name};
+    const struct key *bindings = section_type_key(section->type, BINDING_PREFIX "NAME");
+    if (bindings && g_ascii_strncasecmp(name, BINDING_PREFIX, strlen(BINDING_PREFIX)) == 0) {
+        bindings_add(value_of(section, bindings), place, text, report);
+        return;
+    }
     if (!key) {
         g_autofree char *hint = hint_for_key(section->type, name);
         report_error(report, place, "unknown key%s", hint);
@@ -96,6 +108,11 @@ void section_set(struct section *section, int line, const char *name, const char
     }
     if (!*first_line)
         *first_line = line;
+    char **kept = &section->key_texts[key - section->type->keys];
+    if (key->type != &value_text) {
+        g_autofree char *earlier = *kept;
+        *kept = earlier ? g_strjoin("\n", earlier, text, NULL) : g_strdup(text);
+    }
     g_autofree char *problem = value_parse(key->type, text, value_of(section, key));
     if (problem) {
         report_error(report, place, "%s", problem);
@@ -128,6 +145,22 @@ static void check_needs(struct section *section, const char *key, const char *ne
     report_error(report, section_place(section, key), "needs %s%s", wanted->str,
                  key ? " beside it" : "");
     section->broken = true;
+}
+
+void section_inherit(struct section *section, const struct section *defaults)
+{
+    // These are three ways to say one thing.
+    const char *sizes = "width height scale";
+    bool sized = first_set(section, sizes);
+    REPORT_SCOPED struct report *reported_already = report_create();
+    for (const struct key *key = section->type->keys; key->name; key++) {
+        const char *text = defaults->key_texts[key - section->type->keys];
+        if (!text || *line_of(section, key) || (sized && strstr(sizes, key->name)))
+            continue;
+        g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+        for (char **line = lines; *line; line++)
+            section_set(section, *line_of(defaults, key), key->name, *line, reported_already);
+    }
 }
 
 void section_complete(struct section *section, struct report *report)

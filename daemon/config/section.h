@@ -9,5 +9,7 @@ struct section *section_create(const struct section_type *type, const char *file
 void section_destroy(gpointer data);
 void section_set(struct section *section, int line, const char *name, const char *text,
                  struct report *report);
+// Sets the keys that `defaults` sets and the section does not.
+void section_inherit(struct section *section, const struct section *defaults);
 // After its last key: checks what the keys need and exclude, and fills in the defaults.
 void section_complete(struct section *section, struct report *report);

@@ -6,24 +6,19 @@
 #include "config/color_names.h"
 #include "config/scan.h"
 
-#define KEYWORDS(...)                                                                              \
-    .keywords = (const char *const[])                                                              \
-    {                                                                                              \
-        __VA_ARGS__, NULL                                                                          \
-    }
 #define COLOR_ADVICE "#rgb, #rrggbb, #rrggbbaa or a CSS name"
 
-static void finish_string(void *value)
+void value_finish_string(void *value)
 {
     g_clear_pointer((char **)value, g_free);
 }
 
-static void finish_array(void *value)
+void value_finish_array(void *value)
 {
     g_clear_pointer((GArray **)value, g_array_unref);
 }
 
-static void append_to_array(GArray **array, const void *element, guint size)
+void value_append(GArray **array, const void *element, guint size)
 {
     if (!*array)
         *array = g_array_new(FALSE, FALSE, size);
@@ -37,7 +32,10 @@ static bool parse_string(const char *text, void *value)
 }
 
 const struct value_type value_path = {"a file name", "a path from the INI file's folder",
-                                      parse_string, .finish = finish_string};
+                                      parse_string, .finish = value_finish_string};
+
+const struct value_type value_name = {"a name", "one after the =", parse_string,
+                                      .finish = value_finish_string};
 
 static bool parse_name_or_auto(const char *text, void *value)
 {
@@ -46,7 +44,7 @@ static bool parse_name_or_auto(const char *text, void *value)
 
 const struct value_type value_name_or_auto = {"a name",
                                               "auto, or one that parallaxctl outputs lists",
-                                              parse_name_or_auto, .finish = finish_string};
+                                              parse_name_or_auto, .finish = value_finish_string};
 
 static bool scan_size(const char **at, int *width, int *height)
 {
@@ -124,14 +122,7 @@ const struct value_type value_count = {"a count", "a whole number from 1 to 6553
 
 static bool parse_length(const char *text, struct length *length)
 {
-    if (!scan_number(&text, &length->amount))
-        return false;
-    length->unit = scan_word(&text, "%") ? LENGTH_SHARE : LENGTH_PIXELS;
-    if (length->unit == LENGTH_SHARE)
-        length->amount = ratio_divide(length->amount, ratio_of(100, 1));
-    else
-        scan_word(&text, "px");
-    return scan_end(&text);
+    return scan_length(&text, length) && scan_end(&text);
 }
 
 static bool parse_distance(const char *text, void *value)
@@ -249,21 +240,20 @@ const struct value_type value_transparent = {
 static bool parse_cycle(const char *text, void *value)
 {
     struct cycle cycle;
-    if (!scan_integer(&text, 0, PALETTE_CAPACITY - 1, &cycle.first) ||
-        !(scan_word(&text, "-") || scan_word(&text, "\u2013")) ||
+    if (!scan_integer(&text, 0, PALETTE_CAPACITY - 1, &cycle.first) || !scan_dash(&text) ||
         !scan_integer(&text, cycle.first + 1, PALETTE_CAPACITY - 1, &cycle.last) ||
         !scan_number(&text, &cycle.steps))
         return false;
     scan_word(&text, "/s");
     if (!scan_end(&text))
         return false;
-    append_to_array(value, &cycle, sizeof cycle);
+    value_append(value, &cycle, sizeof cycle);
     return true;
 }
 
 const struct value_type value_cycle = {"a palette cycle",
                                        "rising indices and steps a second, like 32-47 8/s",
-                                       parse_cycle, .finish = finish_array};
+                                       parse_cycle, .finish = value_finish_array};
 
 static bool parse_characters(const char *text, void *value)
 {
@@ -300,13 +290,13 @@ static bool parse_codes(const char *text, void *value)
             continue;
         if (!g_ascii_string_to_unsigned(digits, hexadecimal ? 16 : 10, 0, UINT16_MAX, &code, NULL))
             return false;
-        append_to_array(value, &(int){(int)code}, sizeof(int));
+        value_append(value, &(int){(int)code}, sizeof(int));
     }
     return *(GArray **)value != NULL;
 }
 
 const struct value_type value_codes = {"a list of character codes", "1, 2, 3, 4 or $41, $42",
-                                       parse_codes, .finish = finish_array};
+                                       parse_codes, .finish = value_finish_array};
 
 const struct value_type value_color_mode = {"a colour mode", "auto, indexed or truecolor",
                                             KEYWORDS("auto", "indexed", "truecolor")};

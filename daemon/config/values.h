@@ -44,6 +44,17 @@ struct characters {
     gunichar *cells;
 };
 
+struct outline {
+    struct length width;
+    uint32_t color;
+};
+
+struct action {
+    enum { ACTION_NONE, ACTION_NEXT, ACTION_PREVIOUS, ACTION_RESUME, ACTION_SHOW } verb;
+    char *scene; // to show
+};
+
+enum alignment { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT };
 enum color_mode { COLOR_MODE_AUTO, COLOR_MODE_INDEXED, COLOR_MODE_TRUECOLOR };
 enum filter { FILTER_AUTO, FILTER_NEAREST, FILTER_SMOOTH };
 enum fit { FIT_COVER, FIT_CONTAIN };
@@ -62,7 +73,20 @@ extern const struct value_type value_path, value_name_or_auto, value_mode, value
     value_rotation, value_positive, value_count, value_distance, value_extent, value_position,
     value_speed, value_percent, value_opacity, value_color, value_fill, value_tile_colors,
     value_transparent, value_cycle, value_characters, value_codes, value_color_mode, value_filter,
-    value_fit, value_repeat;
+    value_fit, value_repeat, value_name;
+extern const struct value_type value_duration, value_turn, value_boolean, value_window, value_names,
+    value_text, value_clock, value_outline, value_depth, value_wall_place, value_action,
+    value_align;
 
 // Returns NULL, or why the text is no such value; the caller frees that.
 char *value_parse(const struct value_type *type, const char *text, void *value);
+
+// For the types' own use.
+#define KEYWORDS(...)                                                                              \
+    .keywords = (const char *const[])                                                              \
+    {                                                                                              \
+        __VA_ARGS__, NULL                                                                          \
+    }
+void value_append(GArray **array, const void *element, guint size);
+void value_finish_array(void *value);
+void value_finish_string(void *value);

@@ -37,6 +37,7 @@ struct card *card_open(const char *path, GError **error)
                   errno == EACCES ? "; it takes the group \"video\"" : "");
     } else if (can_drive_display(card->fd)) {
         card->number = status.st_rdev;
+        drmSetClientCap(card->fd, DRM_CLIENT_CAP_ATOMIC, 1); // for damage, if it is to be had
         return card;
     }
     card_unref(card);
@@ -71,15 +72,19 @@ char *connector_name(const drmModeConnector *connector)
     return g_strdup_printf("%s-%u", type ? type : "Unknown", connector->connector_type_id);
 }
 
-uint64_t connector_property(const struct card *card, const drmModeConnector *connector,
-                            const char *name, uint64_t fallback)
+uint32_t card_property(const struct card *card, uint32_t object_id, const char *name,
+                       uint64_t *value)
 {
-    for (int i = 0; i < connector->count_props; i++) {
-        drmModePropertyRes *property = drmModeGetProperty(card->fd, connector->props[i]);
-        bool matches = property && g_str_equal(property->name, name);
+    uint32_t id = 0;
+    drmModeObjectProperties *all =
+        drmModeObjectGetProperties(card->fd, object_id, DRM_MODE_OBJECT_ANY);
+    for (uint32_t i = 0; all && i < all->count_props && !id; i++) {
+        drmModePropertyRes *property = drmModeGetProperty(card->fd, all->props[i]);
+        id = property && g_str_equal(property->name, name) ? property->prop_id : 0;
+        if (id && value)
+            *value = all->prop_values[i];
         drmModeFreeProperty(property);
-        if (matches)
-            return connector->prop_values[i];
     }
-    return fallback;
+    drmModeFreeObjectProperties(all);
+    return id;
 }

@@ -31,6 +31,7 @@ void card_unref(gpointer card);
 
 // As the kernel spells it: "HDMI-A-1".
 char *connector_name(const drmModeConnector *connector);
-// `fallback` if the connector has no such property.
-uint64_t connector_property(const struct card *card, const drmModeConnector *connector,
-                            const char *name, uint64_t fallback);
+// The id of a connector's or a plane's property, or 0 if it has none. If it has one, `value` is
+// set, unless that is NULL.
+uint32_t card_property(const struct card *card, uint32_t object_id, const char *name,
+                       uint64_t *value);

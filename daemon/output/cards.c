@@ -24,19 +24,6 @@ void cards_darken_unused(const GPtrArray *cards)
     }
 }
 
-void cards_set_master(const GPtrArray *cards, bool master)
-{
-    for (guint i = 0; i < cards->len; i++)
-        (master ? drmSetMaster : drmDropMaster)(((const struct card *)cards->pdata[i])->fd);
-}
-
-void cards_drop_lost(GPtrArray *cards)
-{
-    for (guint i = cards->len; i-- > 0;)
-        if (!drmIsMaster(((const struct card *)cards->pdata[i])->fd))
-            g_ptr_array_remove_index(cards, i);
-}
-
 int cards_picture_fd(const GPtrArray *cards, guint number)
 {
     return ((const struct card *)cards->pdata[number])->buffer_fd;

@@ -18,9 +18,9 @@ static bool headless_start(G_GNUC_UNUSED struct output *output, G_GNUC_UNUSED GE
     return true;
 }
 
-static bool headless_flip(struct output *output, GError **error)
+static bool headless_flip(struct output *output, G_GNUC_UNUSED const struct area *damage)
 {
-    return eventfd_write(output->event_fd, 1) == 0 || fail(error, "%s", g_strerror(errno));
+    return eventfd_write(output->event_fd, 1) == 0;
 }
 
 static void headless_dispatch(struct output *output)
@@ -37,7 +37,7 @@ static void headless_finish(struct output *output)
         close(output->event_fd);
 }
 
-static const struct output_driver driver = {headless_start, headless_flip, headless_dispatch,
+static const struct output_driver driver = {headless_start, NULL, headless_flip, headless_dispatch,
                                             headless_finish};
 
 struct output *output_create_in_memory(const char *name, const struct panel *panel, GError **error)

@@ -7,6 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "output/damage.h"
 #include "output/modes.h"
 
 struct dumb_buffer {
@@ -18,6 +19,7 @@ struct kms {
     struct output output;
     struct route route;
     struct dumb_buffer buffers[2];
+    struct damage_plane plane;
     uintptr_t awaited_flip; // its serial number, or 0
     unsigned last_sequence;
 };
@@ -68,19 +70,32 @@ static bool kms_start(struct output *output, GError **error)
                        0, 0, &route->connector_id, 1, &route->mode) != 0)
         return refused("set the mode", error);
     drmModeSetCursor(route->card->fd, route->crtc_id, 0, 0, 0); // one that a desktop left behind
+    kms->plane = damage_plane_find(route->card, kms->buffers[output->back].framebuffer_id);
     return true;
 }
 
+static void kms_stop(struct output *output)
+{
+    struct kms *kms = (struct kms *)output;
+    kms->awaited_flip = 0;
+    drmModeSetCrtc(kms->route.card->fd, kms->route.crtc_id, 0, 0, 0, NULL, 0, NULL);
+}
+
 // An event may outlive its output, so it carries a serial number and not a pointer.
-static bool kms_flip(struct output *output, GError **error)
+static bool kms_flip(struct output *output, const struct area *damage)
 {
     static uintptr_t serial;
     struct kms *kms = (struct kms *)output;
+    const struct route *route = &kms->route;
+    uint32_t framebuffer_id = kms->buffers[output->back].framebuffer_id;
+    bool partial = damage->end[X] - damage->start[X] < output->panel.width ||
+                   damage->end[Y] - damage->start[Y] < output->panel.height;
     serial = serial % G_MAXINT32 + 1;
-    if (drmModePageFlip(kms->route.card->fd, kms->route.crtc_id,
-                        kms->buffers[output->back].framebuffer_id, DRM_MODE_PAGE_FLIP_EVENT,
-                        GSIZE_TO_POINTER(serial)) != 0)
-        return refused("flip", error);
+    void *token = GSIZE_TO_POINTER(serial);
+    if (!(partial && damage_plane_flip(&kms->plane, route->card, framebuffer_id, damage, token)) &&
+        drmModePageFlip(route->card->fd, route->crtc_id, framebuffer_id, DRM_MODE_PAGE_FLIP_EVENT,
+                        token) != 0)
+        return false;
     kms->awaited_flip = serial;
     return true;
 }
@@ -124,13 +139,15 @@ static void kms_finish(struct output *output)
     card_unref(card);
 }
 
-static const struct output_driver driver = {kms_start, kms_flip, kms_dispatch, kms_finish};
+static const struct output_driver driver = {kms_start, kms_stop, kms_flip, kms_dispatch,
+                                            kms_finish};
 
 static int rotation_of(const struct card *card, const drmModeConnector *connector)
 {
     // Normal, upside down, left side up and right side up.
     static const int degrees[] = {0, 180, 270, 90};
-    uint64_t orientation = connector_property(card, connector, "panel orientation", 0);
+    uint64_t orientation = 0;
+    card_property(card, connector->connector_id, "panel orientation", &orientation);
     return orientation < G_N_ELEMENTS(degrees) ? degrees[orientation] : 0;
 }
 

@@ -25,9 +25,15 @@ bool output_start(struct output *output, GError **error)
     return shown;
 }
 
-bool output_flip(struct output *output, GError **error)
+void output_stop(struct output *output)
 {
-    bool queued = output->driver->flip(output, error);
+    if (output->driver->stop)
+        output->driver->stop(output);
+}
+
+bool output_flip(struct output *output, const struct area *damage)
+{
+    bool queued = output->driver->flip(output, damage);
     output->back ^= queued;
     return queued;
 }

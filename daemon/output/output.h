@@ -16,6 +16,7 @@ struct output {
     struct panel panel;
     struct surface buffers[2];
     int back;
+    int rotation; // degrees clockwise by which the picture is turned in the buffers
     int event_fd; // call output_dispatch when it is readable
     void (*on_flip)(void *data, struct flip flip);
     void *data;
@@ -23,7 +24,8 @@ struct output {
 
 struct output_driver {
     bool (*start)(struct output *output, GError **error);
-    bool (*flip)(struct output *output, GError **error);
+    void (*stop)(struct output *output); // may be NULL
+    bool (*flip)(struct output *output, const struct area *damage);
     void (*dispatch)(struct output *output);
     void (*finish)(struct output *output);
 };
@@ -34,8 +36,11 @@ void output_unref(struct output *output);
 
 // Sets the mode and shows the back buffer, at once. A flip that was under way is forgotten.
 bool output_start(struct output *output, GError **error);
-// Shows the back buffer at the next vblank. Draw nothing until `on_flip` has been called.
-bool output_flip(struct output *output, GError **error);
+// Powers the display down, until the next start.
+void output_stop(struct output *output);
+// Shows the back buffer at the next vblank. Draw nothing until `on_flip` has been called. Outside
+// `damage`, the buffer is like the one on the screen, and as it was when it was last shown.
+bool output_flip(struct output *output, const struct area *damage);
 void output_dispatch(struct output *output);
 
 static inline const struct surface *output_back_buffer(const struct output *output)

@@ -147,10 +147,11 @@ static uint32_t choose_crtc(const struct search *search, const struct socket *so
 static bool can_stay(const struct route *current, const struct route *route,
                      const struct socket *socket)
 {
+    uint64_t link = DRM_MODE_LINK_STATUS_GOOD;
+    card_property(socket->card, route->connector_id, "link-status", &link);
     return is_on(current, socket) && current->crtc_id == route->crtc_id &&
            memcmp(&current->mode, &route->mode, offsetof(drmModeModeInfo, type)) == 0 &&
-           connector_property(socket->card, socket->connector, "link-status",
-                              DRM_MODE_LINK_STATUS_GOOD) == DRM_MODE_LINK_STATUS_GOOD;
+           link == DRM_MODE_LINK_STATUS_GOOD;
 }
 
 static void take(struct search *search, struct display_request *request, struct socket *socket)

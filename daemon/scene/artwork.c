@@ -64,9 +64,11 @@ static struct image *scale_smoothly(const struct image *image, struct layout lay
     struct resample_axis axes[AXES];
     for (int axis = X; axis < AXES; axis++) {
         struct layout *side = &layout[axis];
-        axes[axis] =
-            (struct resample_axis){side->picture_size, MAX(-side->picture_start, 0),
-                                   MIN(side->picture_size, side->size), layout_is_seamless(side)};
+        int first = MAX(-side->picture_start, 0);
+        axes[axis] = (struct resample_axis){
+            side->picture_size, first,
+            MIN(side->picture_size, side->size - side->picture_start) - first,
+            layout_is_seamless(side)};
         side->picture_start = MAX(side->picture_start, 0);
         side->picture_size = axes[axis].count;
     }
@@ -87,7 +89,7 @@ static bool has_translucent_pixel(const struct image *image)
 static bool make_planes(struct artwork *artwork, struct image *image, const struct layout *layout,
                         const struct workshop *workshop, GError **error)
 {
-    artwork->soft = has_translucent_pixel(image) ||
+    artwork->soft = artwork->soft || has_translucent_pixel(image) ||
                     (artwork->cycles && in_millionths(artwork->opacity) < FULL_OPACITY);
     bool wanted =
         artwork->cycles || (!artwork->soft && workshop->color_mode != COLOR_MODE_TRUECOLOR);
@@ -126,7 +128,10 @@ struct artwork *artwork_create(struct image *image, const struct treatment *trea
                                const struct layout layout[AXES], const struct workshop *workshop,
                                GError **error)
 {
-    struct artwork *artwork = g_new0(struct artwork, 1);
+    struct artwork *artwork = g_atomic_rc_box_new0(struct artwork);
+    artwork->soft = treatment->apart;
+    memcpy(artwork->layout, layout, sizeof artwork->layout);
+    memcpy(artwork->natural_size, image->natural_size, sizeof artwork->natural_size);
     artwork->frame_count = image->frame_count;
     artwork->frames = g_new0(struct plane *, image->frame_count);
     artwork->frame_ends = g_new(int64_t, image->frame_count);
@@ -142,60 +147,68 @@ struct artwork *artwork_create(struct image *image, const struct treatment *trea
     IMAGE_SCOPED struct image *scaled = smooth ? scale_smoothly(image, shown, error) : NULL;
     if ((smooth && !scaled) ||
         !make_planes(artwork, smooth ? scaled : image, shown, workshop, error))
-        g_clear_pointer(&artwork, artwork_destroy);
+        g_clear_pointer(&artwork, artwork_unref);
     return artwork;
 }
 
-void artwork_destroy(struct artwork *artwork)
+struct artwork *artwork_ref(struct artwork *artwork)
 {
-    if (!artwork)
-        return;
+    return g_atomic_rc_box_acquire(artwork);
+}
+
+static void artwork_finish(gpointer data)
+{
+    struct artwork *artwork = data;
     for (int i = 0; i < artwork->frame_count; i++)
-        plane_unref(artwork->frames[i]);
+        plane_destroy(artwork->frames[i]);
     if (artwork->cycles)
         g_array_unref(artwork->cycles);
+    artwork_unref(artwork->indexed);
+    g_free(artwork->recipe);
     g_free(artwork->frames);
     g_free(artwork->frame_ends);
-    g_free(artwork);
 }
 
-static bool translate(struct artwork *artwork, const uint32_t *table, enum plane_format format,
-                      GError **error)
+void artwork_unref(gpointer artwork)
 {
-    for (int i = 0; i < artwork->frame_count; i++) {
-        struct plane *copy = plane_translate(artwork->frames[i], table, format, error);
-        if (!copy)
-            return false;
-        plane_unref(artwork->frames[i]);
-        artwork->frames[i] = copy;
-    }
-    return true;
+    if (artwork)
+        g_atomic_rc_box_release_full(artwork, artwork_finish);
 }
 
-bool artwork_renumber(struct artwork *artwork, const uint8_t *slots, GError **error)
+// The indices that no ink has serve as keys, and are dealt the ones that are left over.
+static void renumber(struct artwork *artwork, const uint8_t *slots,
+                     uint32_t table[PALETTE_CAPACITY])
 {
-    int count = artwork->inks.count;
-    if (memcmp(artwork->slots, slots, (size_t)count) == 0)
-        return true;
-    // The indices that no ink has serve as keys, and are dealt the ones that are left over.
-    uint32_t table[PALETTE_CAPACITY];
     bool taken[PALETTE_CAPACITY] = {false};
     for (int i = 0, spare = 0; i < PALETTE_CAPACITY; i++) {
-        while (i >= count && taken[spare])
+        while (i >= artwork->inks.count && taken[spare])
             spare++;
-        uint8_t slot = i < count ? slots[i] : (uint8_t)spare;
+        uint8_t slot = i < artwork->inks.count ? slots[i] : (uint8_t)spare;
         taken[slot] = true;
         table[artwork->slots[i]] = slot;
         artwork->slots[i] = slot;
     }
-    return translate(artwork, table, PLANE_INDEXED, error);
 }
 
-bool artwork_expand(struct artwork *artwork, GError **error)
+struct artwork *artwork_translate(struct artwork *artwork, const uint8_t *slots, GError **error)
 {
-    struct palette palette = {0};
-    artwork_color(artwork, 0, &palette);
-    return translate(artwork, palette.colors, PLANE_RGB, error);
+    struct artwork *copy = g_atomic_rc_box_dup(sizeof *artwork, artwork);
+    copy->recipe = g_strdup(artwork->recipe);
+    copy->indexed = slots ? NULL : artwork_ref(artwork);
+    copy->frames = g_new0(struct plane *, artwork->frame_count);
+    copy->frame_ends =
+        g_memdup2(artwork->frame_ends, (size_t)artwork->frame_count * sizeof(int64_t));
+    copy->cycles = artwork->cycles ? g_array_ref(artwork->cycles) : NULL;
+    struct palette table = {0};
+    if (slots)
+        renumber(copy, slots, table.colors);
+    else
+        artwork_color(artwork, 0, &table);
+    for (int i = 0; copy && i < artwork->frame_count; i++)
+        if (!(copy->frames[i] = plane_translate(artwork->frames[i], table.colors,
+                                                slots ? PLANE_INDEXED : PLANE_RGB, error)))
+            g_clear_pointer(&copy, artwork_unref);
+    return copy;
 }
 
 const struct plane *artwork_plane(const struct artwork *artwork, int64_t tick)

@@ -10,20 +10,26 @@ struct treatment {
     enum filter filter;
     struct ratio opacity, fps;
     GArray *cycles;
+    bool apart; // it stays in true colour, and out of the scene's palette
 };
 
+// Immutable, and reference-counted.
 struct artwork {
+    char *recipe; // with `layout`, all that it was made from; NULL if it cannot be used again
+    struct layout layout[AXES];
+    int natural_size[AXES];
+    struct artwork *indexed; // that this one is the true-colour copy of, or NULL
+
     struct plane **frames;
     int frame_count;
     int64_t *frame_ends; // where each frame gives way to the next, in beats
     struct ratio tempo;  // beats a tick
-    bool soft;           // some pixel is translucent
+    bool soft;           // some pixel is translucent, or it is kept apart
     int color_count;     // of a hard picture that is not indexed, if color_mode asks
 
     // Of indexed planes: ink i has index slots[i].
     struct inks inks;
     uint8_t slots[PALETTE_CAPACITY];
-    bool shares_palette;
 
     GArray *cycles; // with their steps counted by the tick; NULL if it has none
     uint32_t source_palette[PALETTE_CAPACITY];
@@ -34,11 +40,11 @@ struct artwork {
 struct artwork *artwork_create(struct image *image, const struct treatment *treatment,
                                const struct layout layout[AXES], const struct workshop *workshop,
                                GError **error);
-void artwork_destroy(struct artwork *artwork);
+struct artwork *artwork_ref(struct artwork *artwork);
+void artwork_unref(gpointer artwork);
 
-// Both change indexed planes: to give ink i the index slots[i], or to hold colours.
-bool artwork_renumber(struct artwork *artwork, const uint8_t *slots, GError **error);
-bool artwork_expand(struct artwork *artwork, GError **error);
+// A copy of an indexed artwork, in which ink i has the index slots[i]; or in true colour, for NULL.
+struct artwork *artwork_translate(struct artwork *artwork, const uint8_t *slots, GError **error);
 
 const struct plane *artwork_plane(const struct artwork *artwork, int64_t tick);
 // Sets the palette's entries for this artwork's inks.

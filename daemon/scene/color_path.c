@@ -1,5 +1,7 @@
 #include "scene/color_path.h"
 
+#include "scene/stock.h"
+
 // Without byte shuffles, a lookup costs about as much as drawing this many layers in true colour
 // rather than in 8 bits.
 #define LAYERS_THAT_PAY_FOR_A_SLOW_LOOKUP 2.5
@@ -30,18 +32,18 @@ static bool count_colors(const GPtrArray *layers, int *count, GError **error)
     g_autoptr(GHashTable) slots = g_hash_table_new(NULL, NULL);
     struct merger merger = {.slots = slots};
     for (guint i = 0; i < layers->len; i++) {
-        const struct layer *layer = layers->pdata[i];
-        for (guint j = 0; layer->name && j < layer_artwork_count(layer); j++) {
-            const struct artwork *artwork = layer_artwork(layer, j);
+        struct layer *layer = layers->pdata[i];
+        for (guint j = 0; layer->config && j < layer_artwork_count(layer); j++) {
+            const struct artwork *artwork = *layer_artwork(layer, j);
             if (artwork->soft)
                 continue;
             if (!artwork_is_indexed(artwork))
-                return fail(error, "[layer %s] has %d colours as it is shown", layer->name,
+                return fail(error, "[layer %s] has %d colours as it is shown", layer_name(layer),
                             artwork->color_count);
             merge_inks(&merger, &artwork->inks, (uint8_t[PALETTE_CAPACITY]){0});
         }
         if (merger.size > PALETTE_CAPACITY)
-            return fail(error, "[layer %s] brings the scene to %d colours", layer->name,
+            return fail(error, "[layer %s] brings the scene to %d colours", layer_name(layer),
                         merger.size);
     }
     *count = merger.size;
@@ -54,8 +56,8 @@ static double overdraw(const GPtrArray *layers, const struct screen *screen)
     double sum = 0;
     for (guint i = 0; i < layers->len; i++) {
         const struct layer *layer = layers->pdata[i];
-        if (layer->tilemap) {
-            sum += 1;
+        if (!layer->artwork || !layer->config) {
+            sum += layer->tilemap != NULL;
             continue;
         }
         const struct plane *plane = layer->artwork->frames[0];
@@ -91,27 +93,27 @@ static bool choose_indexed(const GPtrArray *layers, const struct scene_config *c
 }
 
 // A backdrop is the only thing that may not fit. The rows in which it shows are then true colour.
-static bool apply_to_artwork(struct artwork *artwork, struct merger *merger, GError **error)
+static bool apply_to_artwork(struct artwork **artwork, struct merger *merger, struct stock *stock,
+                             GError **error)
 {
     uint8_t slots[PALETTE_CAPACITY];
-    if (!artwork_is_indexed(artwork))
+    if (!artwork_is_indexed(*artwork))
         return true;
-    if (merger && !artwork->soft) {
-        merge_inks(merger, &artwork->inks, slots);
-        artwork->shares_palette = merger->size <= PALETTE_CAPACITY;
-    }
-    if (artwork->shares_palette)
-        return artwork_renumber(artwork, slots, error);
-    return artwork->cycles || artwork_expand(artwork, error);
+    bool shares = merger && !(*artwork)->soft;
+    if (shares)
+        merge_inks(merger, &(*artwork)->inks, slots);
+    shares = shares && merger->size <= PALETTE_CAPACITY;
+    return (!shares && (*artwork)->cycles) ||
+           stock_translate(stock, artwork, shares ? slots : NULL, error);
 }
 
 static bool apply_to_layers(GPtrArray *layers, bool backdrops, struct merger *merger,
-                            GError **error)
+                            struct stock *stock, GError **error)
 {
     for (guint i = 0; i < layers->len; i++) {
-        const struct layer *layer = layers->pdata[i];
-        for (guint j = 0; backdrops == !layer->name && j < layer_artwork_count(layer); j++)
-            if (!apply_to_artwork(layer_artwork(layer, j), merger, error))
+        struct layer *layer = layers->pdata[i];
+        for (guint j = 0; backdrops == !layer->config && j < layer_artwork_count(layer); j++)
+            if (!apply_to_artwork(layer_artwork(layer, j), merger, stock, error))
                 return false;
     }
     return true;
@@ -124,8 +126,8 @@ bool color_path_apply(GPtrArray *layers, const struct scene_config *config,
     g_autoptr(GHashTable) slots = g_hash_table_new(NULL, NULL);
     struct merger *merger = indexed ? &(struct merger){.slots = slots} : NULL;
     GError *error = NULL;
-    if (!apply_to_layers(layers, false, merger, &error) ||
-        !apply_to_layers(layers, true, merger, &error))
+    if (!apply_to_layers(layers, false, merger, workshop->stock, &error) ||
+        !apply_to_layers(layers, true, merger, workshop->stock, &error))
         workshop_reject(workshop, &config->section, NULL, NULL, &error);
     return indexed;
 }

@@ -1,9 +1,10 @@
 // Chooses between the 8-bit and the true-colour path, and brings a scene's planes onto it.
 #pragma once
 
+#include "compose/kernels.h"
 #include "scene/layer.h"
 
-// On the 8-bit path, the layers with hard edges get one palette, and `shares_palette`. Layers with
+// On the 8-bit path, the layers with hard edges get one palette. Layers with
 // translucent pixels are blended over them in true colour. Returns whether it is the 8-bit path.
 bool color_path_apply(GPtrArray *layers, const struct scene_config *config,
                       const struct kernels *kernels, const struct workshop *workshop);

@@ -1,66 +1,53 @@
 #include "scene/layer.h"
 
-#include "scene/source.h"
+#include "scene/caption.h"
+#include "scene/charmap.h"
+#include "scene/picture.h"
 
 struct sizing {
     const struct layer_config *config;
     const struct screen *screen;
 };
 
-static void choose_picture_size(const void *data, const int natural_size[AXES], int size[AXES])
+static bool lay_out_picture(const void *data, const int natural_size[AXES],
+                            struct layout layout[AXES], GError **error)
 {
     const struct sizing *sizing = data;
-    struct layout layout[AXES];
-    if (layout_layer(layout, sizing->config, natural_size, sizing->screen, NULL))
-        for (int axis = X; axis < AXES; axis++)
-            size[axis] = layout[axis].picture_size;
-}
-
-static bool load_picture(struct layer *layer, const struct layer_config *config,
-                         const struct workshop *workshop)
-{
-    const struct art_config *art = &config->art;
-    struct size_hint hint = {choose_picture_size, &(struct sizing){config, workshop->screen}};
-    IMAGE_SCOPED struct image *image = source_picture(workshop, art, &hint);
-    if (!image)
+    if (!layout_layer(layout, sizing->config, natural_size, sizing->screen, error))
         return false;
-    struct treatment treatment = {art->filter, config->opacity, art->fps, art->cycles};
+    layout_crop(layout, sizing->screen);
+    return true;
+}
+
+static bool load_picture(struct layer *layer, const struct workshop *workshop)
+{
+    const struct art_config *art = &layer->config->art;
+    struct order order = {{art->filter, layer->config->opacity, art->fps, art->cycles},
+                          lay_out_picture,
+                          &(struct sizing){layer->config, workshop->screen}};
+    return (layer->artwork = picture_from_file(workshop, art, &order, layer->layout));
+}
+
+static bool load_fill(struct layer *layer, const struct workshop *workshop)
+{
+    const struct layer_config *config = layer->config;
     GError *error = NULL;
-    if (!layout_layer(layer->layout, config, image->natural_size, workshop->screen, &error))
-        return workshop_reject(workshop, &art->section, NULL, NULL, &error);
-    layer->artwork = artwork_create(image, &treatment, layer->layout, workshop, &error);
-    return layer->artwork || workshop_reject(workshop, &art->section, "image", art->image, &error);
+    if (lay_out_picture(&(struct sizing){config, workshop->screen}, NULL, layer->layout, &error))
+        layer->artwork =
+            picture_from_fill(workshop, &config->fill, config->opacity, layer->layout, &error);
+    return layer->artwork || workshop_reject(workshop, &config->art.section, "fill", NULL, &error);
 }
 
-static bool make_fill(struct layer *layer, const struct colors *fill, struct ratio opacity,
-                      const struct workshop *workshop, GError **error)
+static bool load_map(struct layer *layer, const struct workshop *workshop)
 {
-    IMAGE_SCOPED struct image *image = source_fill(fill, layer->layout[Y].size, error);
-    struct treatment treatment = {.filter = FILTER_NEAREST, .opacity = opacity};
-    layer->artwork =
-        image ? artwork_create(image, &treatment, layer->layout, workshop, error) : NULL;
-    return layer->artwork != NULL;
-}
-
-static bool load_fill(struct layer *layer, const struct layer_config *config,
-                      const struct workshop *workshop)
-{
-    GError *error = NULL;
-    return (layout_layer(layer->layout, config, NULL, workshop->screen, &error) &&
-            make_fill(layer, &config->fill, config->opacity, workshop, &error)) ||
-           workshop_reject(workshop, &config->art.section, "fill", NULL, &error);
-}
-
-static bool load_map(struct layer *layer, const struct layer_config *config,
-                     const struct workshop *workshop)
-{
+    const struct layer_config *config = layer->config;
     struct map map = {0};
     GError *error = NULL;
     if (map_load(&map, config->map, &error) &&
         layout_layer(layer->layout, config,
                      (const int[]){map.size[X] * config->cell[X], map.size[Y] * config->cell[Y]},
                      workshop->screen, &error))
-        layer->tilemap = tilemap_create(config, &map, layer->layout, layer->motion, workshop);
+        layer->tilemap = charmap_create(config, &map, layer->layout, layer->motion, workshop);
     else
         workshop_reject(workshop, &config->art.section, "map", config->map, &error);
     map_finish(&map);
@@ -80,10 +67,9 @@ static void check_files(const struct layer_config *config, const struct workshop
     }
 }
 
-static void warn_of_oddities(const struct layer *layer, const struct layer_config *config,
-                             const struct workshop *workshop)
+static void warn_of_oddities(const struct layer *layer, const struct workshop *workshop)
 {
-    const struct section *section = &config->art.section;
+    const struct section *section = &layer->config->art.section;
     const int *size = workshop->screen->size;
     bool repeats = false, visible = true;
     for (int axis = X; axis < AXES; axis++) {
@@ -100,157 +86,71 @@ static void warn_of_oddities(const struct layer *layer, const struct layer_confi
                        "lies wholly outside a screen of %dx%d", size[X], size[Y]);
 }
 
-struct layer *layer_create(const struct layer_config *config, const struct workshop *workshop)
+struct layer *layer_create(const struct layer_config *config, char *words,
+                           const struct workshop *workshop)
 {
-    if (config->art.section.broken) {
-        check_files(config, workshop);
-        return NULL;
-    }
     const struct screen *screen = workshop->screen;
-    struct layer *layer = g_new0(struct layer, 1);
-    layer->name = g_strdup(config->art.section.name);
-    bool loaded = true;
-    for (int axis = X; axis < AXES; axis++) {
-        layer->origin[axis] = layer->clip_start[axis] = screen->origin[axis];
-        layer->clip_end[axis] = screen->origin[axis] + screen->size[axis];
-        loaded &= motion_init(&layer->motion[axis], &config->art, axis, screen, workshop->report);
-    }
-    loaded &= (config->art.image ? load_picture
-               : config->map     ? load_map
-                                 : load_fill)(layer, config, workshop);
-    if (loaded)
-        warn_of_oddities(layer, config, workshop);
-    else
-        g_clear_pointer(&layer, layer_destroy);
+    struct layer *layer = g_atomic_rc_box_new(struct layer);
+    *layer = (struct layer){config, .origin = {screen->origin[X], screen->origin[Y]},
+                            .clip = screen->clip, .words = words};
+    bool loaded = !config->art.section.broken;
+    if (!loaded)
+        check_files(config, workshop);
+    for (int axis = X; loaded && axis < AXES; axis++)
+        loaded = motion_init(&layer->motion[axis], &config->art, axis, screen, workshop->report);
+    loaded = loaded && (words               ? caption_build
+                        : config->art.image ? load_picture
+                        : config->map       ? load_map
+                                            : load_fill)(layer, workshop);
+    if (!loaded)
+        g_clear_pointer(&layer, layer_unref);
+    else if (layer_artwork_count(layer) > 0)
+        warn_of_oddities(layer, workshop);
     return layer;
 }
 
 struct layer *layer_create_backdrop(uint32_t color, const int inset[AXES],
                                     const struct workshop *workshop, GError **error)
 {
-    struct layer *layer = g_new0(struct layer, 1);
+    struct layer *layer = g_atomic_rc_box_new0(struct layer);
     for (int axis = X; axis < AXES; axis++) {
         int size = workshop->screen->upright_size[axis];
         layer->layout[axis] = (struct layout){.size = size, .picture_size = size, .period = size};
         layer->motion[axis].velocity = ratio_of(0, 1);
-        layer->clip_start[axis] = inset[axis];
-        layer->clip_end[axis] = size - inset[axis];
+        layer->clip.start[axis] = inset[axis];
+        layer->clip.end[axis] = size - inset[axis];
     }
-    if (!make_fill(layer, &(struct colors){1, {color}}, ratio_of(1, 1), workshop, error))
-        g_clear_pointer(&layer, layer_destroy);
+    layer->artwork = picture_from_fill(workshop, &(struct colors){1, {color}}, ratio_of(1, 1),
+                                       layer->layout, error);
+    if (!layer->artwork)
+        g_clear_pointer(&layer, layer_unref);
     return layer;
 }
 
-void layer_destroy(gpointer data)
+struct layer *layer_ref(struct layer *layer)
+{
+    return g_atomic_rc_box_acquire(layer);
+}
+
+static void layer_finish(gpointer data)
 {
     struct layer *layer = data;
-    artwork_destroy(layer->artwork);
+    artwork_unref(layer->artwork);
     tilemap_destroy(layer->tilemap);
-    g_free(layer->name);
-    g_free(layer);
+    g_free(layer->words);
 }
 
-static guint tile_count(const struct layer *layer)
+void layer_unref(gpointer layer)
 {
-    return layer->tilemap ? layer->tilemap->tiles->len : 0;
-}
-
-static struct tile *tile_at(const struct layer *layer, guint number)
-{
-    return &g_array_index(layer->tilemap->tiles, struct tile, number);
+    g_atomic_rc_box_release_full(layer, layer_finish);
 }
 
 guint layer_artwork_count(const struct layer *layer)
 {
-    return layer->tilemap ? tile_count(layer) : 1;
+    return layer->tilemap ? layer->tilemap->tiles->len : layer->artwork != NULL;
 }
 
-struct artwork *layer_artwork(const struct layer *layer, guint number)
+struct artwork **layer_artwork(struct layer *layer, guint number)
 {
-    return layer->tilemap ? tile_at(layer, number)->artwork : layer->artwork;
-}
-
-static bool moves(const struct motion motion[AXES])
-{
-    return motion_moves(&motion[X]) || motion_moves(&motion[Y]);
-}
-
-bool layer_is_still(const struct layer *layer)
-{
-    for (guint i = 0; i < layer_artwork_count(layer); i++)
-        if (artwork_is_animated(layer_artwork(layer, i)) ||
-            (layer->tilemap && moves(tile_at(layer, i)->motion)))
-            return false;
-    return !moves(layer->motion);
-}
-
-size_t layer_bytes(const struct layer *layer)
-{
-    size_t bytes = layer->tilemap ? plane_bytes(layer->tilemap->plane) : 0;
-    for (guint i = 0; i < layer_artwork_count(layer); i++) {
-        const struct artwork *artwork = layer_artwork(layer, i);
-        for (int frame = 0; frame < artwork->frame_count; frame++)
-            bytes += plane_bytes(artwork->frames[frame]);
-    }
-    return bytes;
-}
-
-static const struct tile *find_tile(const struct layer *layer, const char *name)
-{
-    for (guint i = 0; i < tile_count(layer); i++)
-        if (g_str_equal(tile_at(layer, i)->name, name))
-            return tile_at(layer, i);
-    return NULL;
-}
-
-// A pattern that shifts stays where it is. One that does not is on the map's grid.
-static void continue_tile(struct tile *tile, const struct layer *layer, const struct layer *old,
-                          enum axis axis, int64_t tick)
-{
-    const struct motion *map = &layer->motion[axis];
-    struct motion *motion = &tile->motion[axis];
-    const struct tile *old_tile = find_tile(old, tile->name);
-    if (!old_tile || ratio_equal(motion->velocity, map->velocity)) {
-        *motion = (struct motion){motion->velocity, map->since, map->base};
-        return;
-    }
-    motion_continue(motion, &old_tile->motion[axis], tick);
-    if (!tile->unbroken[axis])
-        motion->base += motion_offset(map, tick) - motion_offset(&old->motion[axis], tick);
-}
-
-void layer_continue(struct layer *layer, const struct layer *old, int64_t tick)
-{
-    for (int axis = X; axis < AXES; axis++) {
-        struct motion *motion = &layer->motion[axis];
-        if (motion_moves(motion))
-            motion_continue(motion, &old->motion[axis], tick);
-        // The rounds that it has made so far would count for something under another period.
-        int period = old->layout[axis].period;
-        if (motion_moves(motion) && period != layer->layout[axis].period)
-            motion->base -= floor_divide(motion_offset(motion, tick), period) * period;
-        for (guint i = 0; i < tile_count(layer); i++)
-            continue_tile(tile_at(layer, i), layer, old, axis, tick);
-    }
-}
-
-void layer_place(const struct layer *layer, const struct screen *screen, int64_t tick,
-                 struct placement *placement, struct placement *patterns)
-{
-    int64_t offset[AXES];
-    struct stretch stretch[AXES];
-    for (int axis = X; axis < AXES; axis++) {
-        const struct layout *layout = &layer->layout[axis];
-        offset[axis] = motion_offset(&layer->motion[axis], tick);
-        stretch[axis] = (struct stretch){layer->clip_start[axis], layer->clip_end[axis],
-                                         layer->origin[axis] + layout->position - offset[axis],
-                                         layout->size, layout->period};
-    }
-    placement->plane = layer->tilemap ? layer->tilemap->plane : artwork_plane(layer->artwork, tick);
-    placement->patterns = layer->tilemap ? patterns : NULL;
-    screen_place(screen, stretch, placement);
-    for (guint i = 0; i < tile_count(layer); i++) {
-        patterns[i].plane = artwork_plane(tile_at(layer, i)->artwork, tick);
-        tile_place(tile_at(layer, i), screen, tick, stretch, offset, &patterns[i]);
-    }
+    return layer->tilemap ? &tilemap_tile(layer->tilemap, number)->artwork : &layer->artwork;
 }

@@ -1,32 +1,36 @@
-// A layer that is ready to be shown: a picture or a map, where it lies, and how it moves.
+// A layer that is ready to be shown: a picture, a map or a text, where it lies, and how it moves.
 #pragma once
 
 #include "scene/tilemap.h"
 
+// Immutable once it is shown, and reference-counted.
 struct layer {
-    char *name; // NULL for the backdrops that a scene adds by itself
+    const struct layer_config *config; // NULL for the backdrops that a scene adds by itself
     struct layout layout[AXES];
     struct motion motion[AXES];
-    int origin[AXES], clip_start[AXES], clip_end[AXES]; // on the upright panel
-    struct artwork *artwork;                            // or else
-    struct tilemap *tilemap;
+    int64_t lap_start[AXES]; // the offset at which a copy was at its stated place
+    double depth;
+    int origin[AXES]; // of the screen, on the upright panel
+    struct area clip;
+    struct artwork *artwork; // or else
+    struct tilemap *tilemap; // or neither, for a text with no words
+    char *words;
 };
 
-// Failures are reported.
-struct layer *layer_create(const struct layer_config *config, const struct workshop *workshop);
+// Failures are reported. `words` is for a text layer, and is taken.
+struct layer *layer_create(const struct layer_config *config, char *words,
+                           const struct workshop *workshop);
 // One colour all over the panel, except for `inset` on each side.
 struct layer *layer_create_backdrop(uint32_t color, const int inset[AXES],
                                     const struct workshop *workshop, GError **error);
-void layer_destroy(gpointer data);
+struct layer *layer_ref(struct layer *layer);
+void layer_unref(gpointer layer);
 
-// A map has an artwork for each of its tiles, and any other layer has one.
+// A map has an artwork for each of its tiles.
 guint layer_artwork_count(const struct layer *layer);
-struct artwork *layer_artwork(const struct layer *layer, guint number);
-bool layer_is_still(const struct layer *layer);
-size_t layer_bytes(const struct layer *layer);
+struct artwork **layer_artwork(struct layer *layer, guint number);
 
-// Takes over the position of the layer that this one replaces.
-void layer_continue(struct layer *layer, const struct layer *old, int64_t tick);
-// Fills in all but the palettes. `patterns` has room for each tile.
-void layer_place(const struct layer *layer, const struct screen *screen, int64_t tick,
-                 struct placement *placement, struct placement *patterns);
+static inline const char *layer_name(const struct layer *layer)
+{
+    return layer->config ? layer->config->art.section.name : NULL;
+}

@@ -65,6 +65,9 @@ static bool choose_period(struct layout *layout, const struct layer_config *laye
     int gap = screen->size[axis];
     if (repeats && !to_pixels(screen_length(screen, layer->gap, axis), 0, &gap, error))
         return false;
+    // A layer that was given a depth and no way to move is dragged sideways.
+    moves |= axis == X && layer->depth.numerator != 0 &&
+             layer->art.speed[Y].pixels.numerator == 0 && !(layer->repeat & REPEAT_Y);
     layout->period = repeats || moves ? layout->size + gap : PERIOD_NEVER;
     return true;
 }
@@ -85,6 +88,39 @@ bool layout_layer(struct layout layout[AXES], const struct layer_config *layer,
         side->picture_start = (int)floor_divide(side->size - side->picture_size, 2);
     }
     return true;
+}
+
+bool layout_text(struct layout layout[AXES], const struct layer_config *layer, const int size[AXES],
+                 bool ticker, const struct screen *screen, GError **error)
+{
+    for (int axis = X; axis < AXES; axis++) {
+        struct layout *side = &layout[axis];
+        *side = (struct layout){.picture_size = size[axis]};
+        if (!to_pixels(ratio_of(size[axis], 1), 1, &side->size, error) ||
+            !choose_position(side, layer, axis, screen, error) ||
+            !choose_period(side, layer, axis, screen, error))
+            return false;
+    }
+    layout[X].period = ticker ? size[X] : layout[X].period;
+    return true;
+}
+
+void layout_crop(struct layout layout[AXES], const struct screen *screen)
+{
+    for (int axis = X; axis < AXES; axis++) {
+        struct layout *side = &layout[axis];
+        if (side->period != PERIOD_NEVER)
+            continue;
+        // A pixel of the picture is always kept, so that there is something to store.
+        int first = MAX(side->picture_start, 0),
+            last = MIN(side->picture_start + side->picture_size, side->size) - 1;
+        int corner = screen->origin[axis] + side->position;
+        int start = CLAMP(screen->clip.start[axis] - corner, 0, last);
+        int end = CLAMP(screen->clip.end[axis] - corner, MAX(start, first) + 1, side->size);
+        side->position += start;
+        side->picture_start -= start;
+        side->size = end - start;
+    }
 }
 
 bool layout_pattern(struct layout layout[AXES], const struct ratio size[AXES], GError **error)

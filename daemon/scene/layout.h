@@ -14,6 +14,11 @@ struct layout {
 // `natural_size` is NULL for a fill, which has no size of its own.
 bool layout_layer(struct layout layout[AXES], const struct layer_config *layer,
                   const int *natural_size, const struct screen *screen, GError **error);
+// Text, which comes in screen pixels. A ticker has its gap in it.
+bool layout_text(struct layout layout[AXES], const struct layer_config *layer, const int size[AXES],
+                 bool ticker, const struct screen *screen, GError **error);
+// Leaves out what never shows on this panel, along each axis on which the layer stays put.
+void layout_crop(struct layout layout[AXES], const struct screen *screen);
 // A picture that repeats with no gap.
 bool layout_pattern(struct layout layout[AXES], const struct ratio size[AXES], GError **error);
 

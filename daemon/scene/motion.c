@@ -5,12 +5,12 @@
 // Within this share of an even pace, a speed in px/s takes that pace. A hair more than 0.5%, so
 // that rounding does not decide a case on the line.
 #define SNAP_TOLERANCE 0.005000000001
-#define FASTEST_PIXELS_A_TICK (1 << 20)
+#define FASTEST_PIXELS_A_FRAME (1 << 20)
 
 static struct ratio snap_to_even_pace(struct ratio velocity)
 {
     double pace = fabs(ratio_to_double(velocity));
-    if (pace < 1e-9 || pace > FASTEST_PIXELS_A_TICK)
+    if (pace < 1e-9 || pace > FASTEST_PIXELS_A_FRAME)
         return velocity;
     struct ratio even = pace >= 1 ? ratio_of(llround(pace), 1) : ratio_of(1, llround(1 / pace));
     if (fabs(pace / ratio_to_double(even) - 1) > SNAP_TOLERANCE)
@@ -18,9 +18,15 @@ static struct ratio snap_to_even_pace(struct ratio velocity)
     return ratio_times(even, velocity.numerator < 0 ? -1 : 1);
 }
 
-struct ratio motion_velocity(struct speed speed, const struct screen *screen)
+// On a wall, where displays differ, a frame counts as this part of a second.
+#define WALL_FRAMES_A_SECOND 60
+
+static struct ratio velocity_of(struct speed speed, const struct screen *screen)
 {
     struct ratio pixels = ratio_multiply(speed.pixels, screen->scale);
+    if (screen->on_wall)
+        return ratio_divide(ratio_times(pixels, speed.per_frame ? WALL_FRAMES_A_SECOND : 1),
+                            screen->ticks_per_second);
     return speed.per_frame ? pixels
                            : snap_to_even_pace(ratio_divide(pixels, screen->ticks_per_second));
 }
@@ -28,11 +34,13 @@ struct ratio motion_velocity(struct speed speed, const struct screen *screen)
 bool motion_init(struct motion *motion, const struct art_config *art, enum axis axis,
                  const struct screen *screen, struct report *report)
 {
-    *motion = (struct motion){.velocity = motion_velocity(art->speed[axis], screen)};
-    if (fabs(ratio_to_double(motion->velocity)) <= FASTEST_PIXELS_A_TICK)
+    *motion = (struct motion){.velocity = velocity_of(art->speed[axis], screen)};
+    double ticks =
+        screen->on_wall ? ratio_to_double(screen->ticks_per_second) / WALL_FRAMES_A_SECOND : 1;
+    if (fabs(ratio_to_double(motion->velocity)) * ticks <= FASTEST_PIXELS_A_FRAME)
         return true;
     report_error(report, section_place(&art->section, axis == X ? "speed" : "speed_y"),
-                 "is past the limit of %d screen pixels a frame", FASTEST_PIXELS_A_TICK);
+                 "is past the limit of %d screen pixels a frame", FASTEST_PIXELS_A_FRAME);
     return false;
 }
 

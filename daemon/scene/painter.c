@@ -1,81 +1,78 @@
 #include "scene/painter.h"
 
-struct cycler {
-    const struct artwork *artwork;
-    struct palette *palette;
-};
+#include <string.h>
 
-struct painter {
-    struct scene *scene;
-    struct compositor *compositor;
-    struct placement *layers, *patterns;
-    struct palette shared_palette;
-    GPtrArray *own_palettes;
-    GArray *cyclers;
-};
+#include "scene/arrangement.h"
 
-static const struct palette *prepare_palette(struct painter *painter, const struct artwork *artwork)
+void painter_set_show(struct painter *painter, struct show *show)
 {
-    if (!artwork_is_indexed(artwork))
-        return NULL;
-    struct cycler cycler = {artwork, &painter->shared_palette};
-    if (!artwork->shares_palette) {
-        cycler.palette = g_new0(struct palette, 1);
-        g_ptr_array_add(painter->own_palettes, cycler.palette);
-    }
-    artwork_color(artwork, 0, cycler.palette);
-    if (artwork->cycles)
-        g_array_append_val(painter->cyclers, cycler);
-    return cycler.palette;
-}
-
-struct painter *painter_create(struct scene *scene)
-{
-    struct painter *painter = g_new0(struct painter, 1);
-    painter->scene = scene_ref(scene);
-    painter->compositor = compositor_create(scene->kernels, scene->screen.panel.width);
-    painter->own_palettes = g_ptr_array_new_with_free_func(g_free);
-    painter->cyclers = g_array_new(FALSE, FALSE, sizeof(struct cycler));
-    guint artwork_count = 0;
-    for (guint i = 0; i < scene->layers->len; i++)
-        artwork_count += layer_artwork_count(scene->layers->pdata[i]);
-    painter->layers = g_new0(struct placement, scene->layers->len);
-    struct placement *pattern = painter->patterns = g_new0(struct placement, artwork_count);
-    for (guint i = 0; i < scene->layers->len; i++) {
-        const struct layer *layer = scene->layers->pdata[i];
-        for (guint j = 0; j < layer_artwork_count(layer); j++, pattern++)
-            (layer->tilemap ? pattern : &painter->layers[i])->palette =
-                prepare_palette(painter, layer_artwork(layer, j));
-    }
-    return painter;
-}
-
-void painter_destroy(struct painter *painter)
-{
-    if (!painter)
+    const struct venue *venue = &show->venue;
+    if (show == painter->show)
         return;
-    compositor_destroy(painter->compositor);
-    g_ptr_array_unref(painter->own_palettes);
-    g_array_unref(painter->cyclers);
-    g_free(painter->layers);
-    g_free(painter->patterns);
-    scene_unref(painter->scene);
-    g_free(painter);
+    if (!painter->show ||
+        memcmp(&painter->show->venue.panel, &venue->panel, sizeof venue->panel) != 0) {
+        crew_destroy(painter->crew);
+        painter->crew = crew_create(venue->kernels, &venue->panel, painter->most_threads);
+    }
+    g_clear_pointer(&painter->arrangements, g_ptr_array_unref);
+    painter->arrangements = g_ptr_array_new_with_free_func(arrangement_destroy);
+    for (guint i = 0; i < show->scenes->len; i++)
+        g_ptr_array_add(painter->arrangements, arrangement_create(show->scenes->pdata[i]));
+    show_ref(show);
+    show_unref(painter->show);
+    painter->show = show;
+    painter_forget(painter);
 }
 
-void painter_draw(struct painter *painter, int64_t tick, const struct surface *target)
+void painter_finish(struct painter *painter)
 {
-    const struct scene *scene = painter->scene;
-    for (guint i = 0; i < painter->cyclers->len; i++) {
-        const struct cycler *cycler = &g_array_index(painter->cyclers, struct cycler, i);
-        artwork_color(cycler->artwork, tick, cycler->palette);
+    crew_destroy(painter->crew);
+    g_clear_pointer(&painter->arrangements, g_ptr_array_unref);
+    show_unref(painter->show);
+}
+
+void painter_forget(struct painter *painter)
+{
+    painter->last_scene = NO_SCENE;
+    memset(painter->buffers, 0, sizeof painter->buffers);
+}
+
+// Notes a change in both buffers, and returns all that the target has missed.
+static struct area take_stale_area(struct painter *painter, const struct surface *target,
+                                   const struct area *changed)
+{
+    struct stale_buffer *buffers = painter->buffers;
+    struct area stale = {.end = {target->width, target->height}};
+    for (int i = 0; i < 2; i++) {
+        area_extend(&buffers[i].area, changed);
+        stale = buffers[i].pixels == target->pixels ? buffers[i].area : stale;
     }
-    struct placement *patterns = painter->patterns;
-    for (guint i = 0; i < scene->layers->len; i++) {
-        const struct layer *layer = scene->layers->pdata[i];
-        layer_place(layer, &scene->screen, tick, &painter->layers[i], patterns);
-        patterns += layer_artwork_count(layer);
+    if (buffers[0].pixels != target->pixels)
+        buffers[1] = buffers[0];
+    buffers[0] = (struct stale_buffer){.pixels = target->pixels};
+    // Whole cache lines are quicker to write than parts of them.
+    if (!area_is_empty(&stale)) {
+        stale.start[X] -= stale.start[X] % LINE_PIXELS;
+        stale.end[X] =
+            MIN((stale.end[X] + LINE_PIXELS - 1) / LINE_PIXELS * LINE_PIXELS, target->width);
     }
-    struct frame frame = {painter->layers, (int)scene->layers->len, &painter->shared_palette};
-    compositor_draw(painter->compositor, &frame, target);
+    return stale;
+}
+
+struct area painter_draw(struct painter *painter, const struct cue *cue,
+                         const struct surface *target)
+{
+    struct area changed = {0};
+    struct drawing drawing = {
+        arrangement_at(painter->arrangements->pdata[cue->scene], &cue->instant, &changed),
+        .weight = cue->weight, .target = target};
+    if (cue->fading != NO_SCENE)
+        drawing.fading =
+            arrangement_at(painter->arrangements->pdata[cue->fading], &cue->instant, &changed);
+    if (drawing.fading || cue->scene != painter->last_scene)
+        changed = (struct area){.end = {target->width, target->height}};
+    painter->last_scene = drawing.fading ? NO_SCENE : cue->scene;
+    drawing.area = take_stale_area(painter, target, &changed);
+    crew_draw(painter->crew, &drawing);
+    return drawing.area;
 }

@@ -1,11 +1,29 @@
-// Draws a scene at any tick. It holds all that a frame needs, so each thread has its own.
+// Draws a show's cues, and only what has changed since it last drew into that buffer.
 #pragma once
 
-#include "scene/scene.h"
+#include "scene/crew.h"
+#include "scene/director.h"
 
-struct painter;
+#define ALL_CORES INT_MAX
 
-struct painter *painter_create(struct scene *scene);
-void painter_destroy(struct painter *painter);
-// The target has the panel's size.
-void painter_draw(struct painter *painter, int64_t tick, const struct surface *target);
+// Starts out all zero but for `most_threads`. It holds all that a frame needs, so each thread has
+// its own.
+struct painter {
+    int most_threads;
+    struct show *show;
+    struct crew *crew;
+    GPtrArray *arrangements; // one for each scene
+    int last_scene;          // NO_SCENE if the last frame is nothing to build on
+    struct stale_buffer {
+        const uint32_t *pixels;
+        struct area area;
+    } buffers[2]; // the most recent first
+};
+
+void painter_set_show(struct painter *painter, struct show *show);
+void painter_finish(struct painter *painter);
+// The target has the panel's size. Returns the area that was drawn.
+struct area painter_draw(struct painter *painter, const struct cue *cue,
+                         const struct surface *target);
+// From now on, nothing is assumed about what any buffer holds.
+void painter_forget(struct painter *painter);

@@ -1,11 +1,15 @@
 #include "scene/scene.h"
 
-#include "art/palette_file.h"
-#include "scene/color_path.h"
+#include <math.h>
 
-static void add_backdrops(struct scene *scene, const struct scene_config *config,
-                          const struct workshop *workshop)
+#include "art/palette_file.h"
+#include "scene/caption.h"
+#include "scene/color_path.h"
+#include "scene/movement.h"
+
+static void add_backdrops(struct scene *scene, const struct workshop *workshop)
 {
+    const struct scene_config *config = scene->config;
     const int *margin = scene->screen.margin;
     bool covers_panel = margin[X] == 0 && margin[Y] == 0 && config->background >= COLOR_BLACK;
     for (int i = covers_panel; i < 2; i++) {
@@ -20,80 +24,104 @@ static void add_backdrops(struct scene *scene, const struct scene_config *config
     }
 }
 
-static void warn_of_unused_tiles(const struct workshop *workshop)
+static void add_layer(struct scene *scene, const struct layer_config *config,
+                      const struct workshop *workshop)
 {
-    const GPtrArray *tiles = workshop->config->tiles;
-    for (guint i = 0; i < tiles->len; i++)
-        if (!g_hash_table_contains(workshop->used_tiles, tiles->pdata[i]))
-            report_warning(workshop->report, section_place(tiles->pdata[i], NULL),
-                           "no map uses this tile");
+    bool is_text = layer_config_is_text(config) && !config->art.section.broken;
+    char *words = is_text ? caption_words(config, workshop) : NULL;
+    struct layer *layer = words || !is_text ? layer_create(config, words, workshop) : NULL;
+    if (layer)
+        g_ptr_array_add(scene->layers, layer);
 }
 
-struct scene *scene_create(const struct config *config, const struct panel *panel,
-                           const struct kernels *kernels, struct report *report)
+static double pace_of(const struct layer *layer)
 {
-    const struct scene_config *settings = config->scenes->pdata[0];
-    struct scene *scene = g_atomic_rc_box_new0(struct scene);
-    scene->kernels = kernels;
-    scene->layers = g_ptr_array_new_with_free_func(layer_destroy);
-    screen_init(&scene->screen, panel, config->displays->pdata[0], settings, report);
+    return hypot(ratio_to_double(layer->motion[X].velocity),
+                 ratio_to_double(layer->motion[Y].velocity));
+}
 
-    g_autoptr(GHashTable) used_tiles = g_hash_table_new(NULL, NULL);
-    struct workshop workshop = {config, &scene->screen, settings->color_mode,
-                                .used_tiles = used_tiles, .report = report};
-    GError *error = NULL;
-    if (settings->palette &&
-        !(workshop.palette_size = palette_file_load(settings->palette, workshop.palette, &error)))
-        workshop_reject(&workshop, &settings->section, "palette", settings->palette, &error);
-
-    add_backdrops(scene, settings, &workshop);
-    for (guint i = 0; i < config->layers->len; i++) {
-        struct layer *layer = layer_create(config->layers->pdata[i], &workshop);
-        if (layer)
-            g_ptr_array_add(scene->layers, layer);
+static void choose_depths(const GPtrArray *layers)
+{
+    double fastest = 0;
+    for (guint i = 0; i < layers->len; i++) {
+        const struct layer *layer = layers->pdata[i];
+        if (layer->config && (layer->config->art.image || layer->config->map))
+            fastest = MAX(fastest, pace_of(layer));
     }
-    scene->indexed = color_path_apply(scene->layers, settings, kernels, &workshop);
-    if (report_error_count(report) > 0)
-        g_clear_pointer(&scene, scene_unref);
-    else
-        warn_of_unused_tiles(&workshop);
+    for (guint i = 0; i < layers->len; i++) {
+        struct layer *layer = layers->pdata[i];
+        if (layer->config && section_sets(&layer->config->art.section, "depth"))
+            layer->depth = ratio_to_double(layer->config->depth);
+        else if (!layer->words && pace_of(layer) > 0)
+            layer->depth = fastest > 0 ? MIN(pace_of(layer) / fastest, 100) : 1;
+    }
+}
+
+struct scene *scene_create(const struct scene_config *config, const struct screen *screen,
+                           const struct kernels *kernels, struct workshop workshop)
+{
+    struct scene *scene = g_new(struct scene, 1);
+    *scene = (struct scene){config, *screen, g_ptr_array_new_with_free_func(layer_unref)};
+    workshop.screen = &scene->screen;
+    workshop.color_mode = config->color_mode;
+    GError *error = NULL;
+    if (config->palette &&
+        !(workshop.palette_size = palette_file_load(config->palette, workshop.palette, &error)))
+        workshop_reject(&workshop, &config->section, "palette", config->palette, &error);
+
+    add_backdrops(scene, &workshop);
+    const GPtrArray *all = workshop.config->layers;
+    for (guint i = 0; config->layers ? config->layers[i] != NULL : i < all->len; i++) {
+        const struct layer_config *layer =
+            config->layers ? config_find(all, config->layers[i]) : all->pdata[i];
+        if (layer)
+            add_layer(scene, layer, &workshop);
+    }
+    choose_depths(scene->layers);
+    scene->indexed = color_path_apply(scene->layers, config, kernels, &workshop);
     return scene;
 }
 
-struct scene *scene_ref(struct scene *scene)
+static struct layer *refresh_layer(struct layer *layer, bool read_files,
+                                   const struct workshop *workshop)
 {
-    return scene ? g_atomic_rc_box_acquire(scene) : NULL;
+    const struct text_config *text = layer->words ? &layer->config->text : NULL;
+    g_autofree char *words = text && (text->clock || (text->file && read_files))
+                                 ? caption_words(layer->config, workshop)
+                                 : NULL;
+    struct layer *fresh = words && !g_str_equal(words, layer->words)
+                              ? layer_create(layer->config, g_steal_pointer(&words), workshop)
+                              : NULL;
+    if (!fresh)
+        return layer_ref(layer);
+    fresh->depth = layer->depth;
+    return fresh;
 }
 
-static void scene_finish(gpointer scene)
+struct scene *scene_refresh(const struct scene *scene, bool read_files, struct workshop workshop)
 {
-    g_ptr_array_unref(((struct scene *)scene)->layers);
+    struct scene *copy = g_memdup2(scene, sizeof *scene);
+    workshop.screen = &copy->screen;
+    copy->layers = g_ptr_array_new_with_free_func(layer_unref);
+    for (guint i = 0; i < scene->layers->len; i++)
+        g_ptr_array_add(copy->layers,
+                        refresh_layer(scene->layers->pdata[i], read_files, &workshop));
+    return copy;
 }
 
-void scene_unref(struct scene *scene)
+void scene_destroy(gpointer data)
 {
-    if (scene)
-        g_atomic_rc_box_release_full(scene, scene_finish);
+    struct scene *scene = data;
+    g_ptr_array_unref(scene->layers);
+    g_free(scene);
 }
 
-static const struct layer *find_layer(const struct scene *scene, const char *name)
+struct layer *scene_find_layer(const struct scene *scene, const char *name)
 {
-    for (guint i = 0; name && i < scene->layers->len; i++) {
-        const struct layer *layer = scene->layers->pdata[i];
-        if (g_strcmp0(layer->name, name) == 0)
-            return layer;
-    }
+    for (guint i = 0; name && i < scene->layers->len; i++)
+        if (g_strcmp0(layer_name(scene->layers->pdata[i]), name) == 0)
+            return scene->layers->pdata[i];
     return NULL;
-}
-
-void scene_continue(struct scene *scene, const struct scene *old, int64_t tick)
-{
-    for (guint i = 0; i < scene->layers->len; i++) {
-        struct layer *layer = scene->layers->pdata[i];
-        const struct layer *namesake = find_layer(old, layer->name);
-        if (namesake)
-            layer_continue(layer, namesake, tick);
-    }
 }
 
 bool scene_is_still(const struct scene *scene)
@@ -106,8 +134,16 @@ bool scene_is_still(const struct scene *scene)
 
 size_t scene_bytes(const struct scene *scene)
 {
+    g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
     size_t bytes = 0;
-    for (guint i = 0; i < scene->layers->len; i++)
-        bytes += layer_bytes(scene->layers->pdata[i]);
+    for (guint i = 0; i < scene->layers->len; i++) {
+        struct layer *layer = scene->layers->pdata[i];
+        bytes += layer->tilemap ? plane_bytes(layer->tilemap->plane) : 0;
+        for (guint j = 0; j < layer_artwork_count(layer); j++)
+            for (struct artwork *artwork = *layer_artwork(layer, j);
+                 artwork && g_hash_table_add(counted, artwork); artwork = artwork->indexed)
+                for (int frame = 0; frame < artwork->frame_count; frame++)
+                    bytes += plane_bytes(artwork->frames[frame]);
+    }
     return bytes;
 }

@@ -1,26 +1,33 @@
 // A scene prepared for one panel: everything decoded, scaled, turned and merged.
 #pragma once
 
+#include "compose/kernels.h"
 #include "scene/layer.h"
 
-// Immutable once it is shown, and reference-counted.
+// Immutable once it is shown.
 struct scene {
+    const struct scene_config *config;
     struct screen screen;
-    const struct kernels *kernels;
     GPtrArray *layers; // back to front, starting with the backdrops
     bool indexed;
 };
 
-// NULL if the report has errors, including any that it came with.
-struct scene *scene_create(const struct config *config, const struct panel *panel,
-                           const struct kernels *kernels, struct report *report);
-struct scene *scene_ref(struct scene *scene);
-void scene_unref(struct scene *scene);
+// `workshop` is the show's; the scene adds its own part. Problems are reported.
+struct scene *scene_create(const struct scene_config *config, const struct screen *screen,
+                           const struct kernels *kernels, struct workshop workshop);
+// A copy that shares the layers, but for the clocks, or text files too, that say something else
+// now.
+struct scene *scene_refresh(const struct scene *scene, bool read_files, struct workshop workshop);
+void scene_destroy(gpointer data);
 
-// Before it is shown: lets each moving layer carry on from where its namesake is at `tick`.
-void scene_continue(struct scene *scene, const struct scene *old, int64_t tick);
+struct layer *scene_find_layer(const struct scene *scene, const char *name);
 bool scene_is_still(const struct scene *scene);
 size_t scene_bytes(const struct scene *scene);
+
+static inline const char *scene_name(const struct scene *scene)
+{
+    return scene->config->section.name ? scene->config->section.name : "default";
+}
 
 static inline const char *scene_color_path(const struct scene *scene)
 {

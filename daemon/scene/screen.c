@@ -1,10 +1,12 @@
 #include "scene/screen.h"
 
+#include "base/clock.h"
+
 static const struct turn turns_clockwise[4] = {
-    {{X, Y}, {false, false}},
-    {{Y, X}, {true, false}},
-    {{X, Y}, {true, true}},
-    {{Y, X}, {false, true}},
+    {{X, Y}, {false, false}, 0},
+    {{Y, X}, {true, false}, 90},
+    {{X, Y}, {true, true}, 180},
+    {{Y, X}, {false, true}, 270},
 };
 
 static void apply_margin(struct screen *screen, const struct display_config *display,
@@ -54,26 +56,37 @@ static void apply_scale(struct screen *screen, const struct scene_config *scene)
     }
 }
 
-void screen_init(struct screen *screen, const struct panel *panel,
+void screen_init(struct screen *screen, const struct panel *panel, const struct wall_config *wall,
                  const struct display_config *display, const struct scene_config *scene,
                  struct report *report)
 {
-    bool rotated = section_sets(&display->section, "rotate") && !display->section.broken;
+    display = display && !display->section.broken ? display : NULL;
+    bool rotated = display && section_sets(&display->section, "rotate");
     *screen = (struct screen){
         .panel = *panel,
         .turn = turns_clockwise[(rotated ? display->rotate : panel->rotation) / 90],
         .scale = ratio_of(1, 1),
-        .ticks_per_second = ratio_of(panel->refresh_mhz, 1000),
+        .on_wall = wall != NULL,
+        .ticks_per_second = wall ? ratio_of(NS_PER_SECOND, 1) : ratio_of(panel->refresh_mhz, 1000),
     };
     for (int axis = X; axis < AXES; axis++) {
         int source = screen->turn.source[axis];
         screen->size[source] = screen->upright_size[source] =
             axis == X ? panel->width : panel->height;
     }
-    if (!display->section.broken)
+    if (display)
         apply_margin(screen, display, report);
+    for (int axis = X; wall && !wall->section.broken && axis < AXES; axis++) {
+        screen->origin[axis] -= display ? display->place[axis] : 0;
+        screen->size[axis] = wall->size[axis];
+    }
     if (!scene->section.broken)
         apply_scale(screen, scene);
+    for (int axis = X; axis < AXES; axis++) {
+        int start = screen->margin[axis], end = screen->upright_size[axis] - start;
+        screen->clip.start[axis] = CLAMP(screen->origin[axis], start, end);
+        screen->clip.end[axis] = CLAMP(screen->origin[axis] + screen->size[axis], start, end);
+    }
 }
 
 struct ratio screen_length(const struct screen *screen, struct length length, enum axis axis)

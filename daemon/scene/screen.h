@@ -1,13 +1,14 @@
 // Where a scene lies on a panel. Scenes are laid out upright, and turned only on their way out.
 #pragma once
 
-#include "compose/compositor.h"
+#include "compose/frame.h"
 #include "config/config.h"
 
 // For each axis of the panel, the upright axis that runs along it, and whether backwards.
 struct turn {
     enum axis source[AXES];
     bool flipped[AXES];
+    int degrees; // clockwise
 };
 
 struct screen {
@@ -16,7 +17,9 @@ struct screen {
     int upright_size[AXES]; // of the whole panel
     int margin[AXES];
     int origin[AXES], size[AXES]; // of the picture area, on the upright panel
+    struct area clip;             // the part of it that is inside the margin
     struct ratio scale;           // screen pixels to a scene pixel
+    bool on_wall;                 // where a tick is a nanosecond of Unix time, and not a vblank
     struct ratio ticks_per_second;
 };
 
@@ -27,8 +30,9 @@ struct stretch {
     int size, period;
 };
 
-// Reports what is wrong, and gives a usable screen all the same.
-void screen_init(struct screen *screen, const struct panel *panel,
+// Reports what is wrong, and gives a usable screen all the same. Without a display, the panel
+// stands for the whole wall.
+void screen_init(struct screen *screen, const struct panel *panel, const struct wall_config *wall,
                  const struct display_config *display, const struct scene_config *scene,
                  struct report *report);
 

@@ -12,10 +12,11 @@ static bool allocate(struct surface *surface, int width, int height, GError **er
     return surface->pixels != NULL;
 }
 
-bool snapshot_init(struct snapshot *snapshot, struct scene *scene, bool upright, GError **error)
+bool snapshot_init(struct snapshot *snapshot, struct show *show, bool upright, GError **error)
 {
-    const struct screen *screen = &scene->screen;
-    *snapshot = (struct snapshot){.painter = painter_create(scene), .screen = screen};
+    const struct screen *screen = show_screen(show);
+    *snapshot = (struct snapshot){.painter.most_threads = 1};
+    painter_set_show(&snapshot->painter, show);
     if (!allocate(&snapshot->panel, screen->panel.width, screen->panel.height, error))
         return false;
     snapshot->picture = snapshot->panel;
@@ -29,12 +30,20 @@ void snapshot_finish(struct snapshot *snapshot)
     if (snapshot->picture.pixels != snapshot->panel.pixels)
         memory_free(snapshot->picture.pixels);
     memory_free(snapshot->panel.pixels);
-    painter_destroy(snapshot->painter);
+    painter_finish(&snapshot->painter);
 }
 
-void snapshot_draw(struct snapshot *snapshot, int64_t tick)
+void snapshot_draw(struct snapshot *snapshot, const struct cue *cue)
 {
-    painter_draw(snapshot->painter, tick, &snapshot->panel);
+    const struct surface *panel = &snapshot->panel;
+    if (cue) {
+        painter_draw(&snapshot->painter, cue, panel);
+    } else {
+        for (size_t i = 0; i < (size_t)panel->width * (size_t)panel->height; i++)
+            panel->pixels[i] = COLOR_BLACK;
+        painter_forget(&snapshot->painter);
+    }
     if (snapshot->picture.pixels != snapshot->panel.pixels)
-        screen_turn_upright(snapshot->screen, &snapshot->panel, &snapshot->picture);
+        screen_turn_upright(show_screen(snapshot->painter.show), &snapshot->panel,
+                            &snapshot->picture);
 }

@@ -1,4 +1,4 @@
-// Frames of a scene in memory, for a file and not for a screen.
+// Frames of a show in memory, for a file and not for a screen.
 #pragma once
 
 #include "scene/painter.h"
@@ -6,10 +6,10 @@
 struct snapshot {
     struct surface picture; // its rows follow each other with no gap
     struct surface panel;   // the same, unless the picture is turned upright
-    struct painter *painter;
-    const struct screen *screen;
+    struct painter painter;
 };
 
-bool snapshot_init(struct snapshot *snapshot, struct scene *scene, bool upright, GError **error);
+bool snapshot_init(struct snapshot *snapshot, struct show *show, bool upright, GError **error);
 void snapshot_finish(struct snapshot *snapshot);
-void snapshot_draw(struct snapshot *snapshot, int64_t tick);
+// Without a cue, the screen is off.
+void snapshot_draw(struct snapshot *snapshot, const struct cue *cue);

@@ -2,30 +2,45 @@
 // windows move with the map and each pattern by itself, so no pixel is ever moved in memory.
 #pragma once
 
-#include "art/map.h"
 #include "scene/artwork.h"
 #include "scene/motion.h"
 
 struct tile {
-    char *name;
+    char *name; // may be NULL
     struct artwork *artwork;
-    int natural_size[AXES], size[AXES];
     struct motion motion[AXES]; // of the pattern, across the screen
+    double follow;              // its share of a drag
     bool unbroken[AXES];        // the pattern runs on from one copy of the map into the next
 };
 
 struct tilemap {
     struct plane *plane;
-    GArray *tiles; // the ones that the map uses; a window's value is a position in this
+    GArray *tiles; // a window's value is a position in this
 };
 
-// `motion` is the map's. Failures are reported.
-struct tilemap *tilemap_create(const struct layer_config *layer, const struct map *map,
-                               const struct layout layout[AXES], const struct motion motion[AXES],
-                               const struct workshop *workshop);
+// A map's cells, upright.
+struct grid {
+    int size[AXES];
+    // Where a cell begins, in screen pixels. It is asked for one past the last as well.
+    int (*edge)(const void *data, enum axis axis, int cell);
+    // The cell's tile, and where that pattern's corner lies on the map; or -1 if it is clear.
+    int (*tile_at)(const void *data, const int cell[AXES], int origin[AXES]);
+    const void *data;
+};
+
+struct tilemap *tilemap_create(void);
+// Makes the plane, once the tiles are there.
+bool tilemap_cut_windows(struct tilemap *tilemap, const struct grid *grid, const struct turn *turn,
+                         GError **error);
 void tilemap_destroy(struct tilemap *tilemap);
 
-// Sets the phase and period of a tile's pattern, given its plane, and the map and its offset.
-void tile_place(const struct tile *tile, const struct screen *screen, int64_t tick,
-                const struct stretch map[AXES], const int64_t map_offset[AXES],
+// Sets the phase and period of a tile's pattern, given its plane, the map, and how far the pattern
+// is shifted against that.
+void tile_place(const struct tile *tile, const struct screen *screen,
+                const struct stretch map[AXES], const int64_t shift[AXES],
                 struct placement *pattern);
+
+static inline struct tile *tilemap_tile(const struct tilemap *tilemap, guint number)
+{
+    return &g_array_index(tilemap->tiles, struct tile, number);
+}

@@ -9,7 +9,10 @@ struct workshop {
     enum color_mode color_mode;
     uint32_t palette[PALETTE_CAPACITY]; // from the scene's `palette` key
     int palette_size;                   // 0 without one
+    struct stock *stock;
     GHashTable *used_tiles;
+    int64_t unix_ns; // what clocks show
+    bool lenient;    // a text file that cannot be used is no reason to give up
     struct report *report;
 };
 

@@ -4,4 +4,4 @@
 #include "service/control.h"
 
 // `data` is the daemon.
-void commands_handle(void *data, struct client *client, json_object *request);
+void commands_handle(void *data, struct client *client, json_object *members);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "output/search.h"
+#include "scene/stock.h"
 
 struct lineup_entry *lineup_find(const struct lineup *lineup, const char *name)
 {
@@ -42,15 +43,17 @@ static void copy_output(struct lineup_entry *entry, const struct lineup_entry *o
     entry->display = display;
     entry->output = output_ref(old->output);
     entry->remark = g_strdup(old->remark);
-    entry->scene = NULL;
+    entry->show = NULL;
 }
 
-static void use_memory(struct lineup_entry *entry, const struct lineup_entry *old,
-                       const struct panel *panel, struct report *report)
+static void use_stand_in(struct lineup_entry *entry, const struct lineup_entry *old,
+                         const struct stand_in *stand_in, struct report *report)
 {
     g_autoptr(GError) error = NULL;
-    entry->output = old && old->output ? output_ref(old->output)
-                                       : output_create_in_memory("headless", panel, &error);
+    const char *name = entry->display->section.name;
+    entry->output = old && old->output
+                        ? output_ref(old->output)
+                        : stand_in->create(name ? name : stand_in->name, &stand_in->panel, &error);
     if (!entry->output)
         report_error(report, section_place(&entry->display->section, NULL), "%s", error->message);
 }
@@ -89,10 +92,13 @@ static void search_for_outputs(struct lineup *lineup, const struct lineup *befor
 static void find_outputs(struct lineup *lineup, const struct lineup *before,
                          const struct lineup_options *options, struct report *report)
 {
-    if (options->headless) {
+    if (options->stand_in) {
         for (guint i = 0; i < lineup->count; i++)
-            use_memory(&lineup->entries[i], predecessor(before, &lineup->entries[i]),
-                       options->headless, report);
+            use_stand_in(&lineup->entries[i], predecessor(before, &lineup->entries[i]),
+                         options->stand_in, report);
+    } else if (options->away) {
+        for (guint i = 0; i < lineup->count; i++)
+            lineup->entries[i].remark = g_strdup("the console is in front");
     } else if (report_error_count(report) == 0 &&
                (options->search || !outputs_still_hold(lineup, before))) {
         search_for_outputs(lineup, before, report);
@@ -109,28 +115,43 @@ static const struct panel *panel_for(const struct lineup_entry *entry,
                                      const struct lineup_entry *old)
 {
     static const struct panel common = {1920, 1080, 60000, 0};
-    return entry->output ? &entry->output->panel : old ? &old->scene->screen.panel : &common;
+    return entry->output ? &entry->output->panel : old ? &old->show->venue.panel : &common;
+}
+
+static void prepare_shows(struct lineup *lineup, const struct lineup *before,
+                          const struct lineup_options *options, struct report *report)
+{
+    struct stock *stock = stock_create();
+    for (guint i = 0; i < before->count; i++)
+        show_fill_stock(before->entries[i].show, stock);
+    for (guint i = 0; i < lineup->count; i++) {
+        struct lineup_entry *entry = &lineup->entries[i];
+        const struct lineup_entry *old = predecessor(before, entry);
+        struct venue venue = {entry->display, *panel_for(entry, old), options->kernels};
+        if (!old || lineup->config != before->config ||
+            memcmp(&venue.panel, &old->show->venue.panel, sizeof venue.panel) != 0)
+            entry->show = show_create(lineup->config, &venue, stock, options->unix_ns,
+                                      options->lenient, report);
+        else if (options->clocks || options->texts)
+            entry->show = show_refresh(old->show, options->unix_ns, options->texts, report);
+        else
+            entry->show = show_ref(old->show);
+    }
+    stock_destroy(stock);
 }
 
 bool lineup_prepare(struct lineup *lineup, struct config *config, const struct lineup *before,
                     const struct lineup_options *options, struct report *report)
 {
-    *lineup = (struct lineup){.config = config_ref(config), .count = config->displays->len};
+    g_autoptr(GPtrArray) displays = options->stand_in && options->stand_in->every_host
+                                        ? g_ptr_array_ref(config->displays)
+                                        : config_local_displays(config, report);
+    *lineup = (struct lineup){.config = config_ref(config), .count = displays->len};
     lineup->entries = g_new0(struct lineup_entry, lineup->count);
     for (guint i = 0; i < lineup->count; i++)
-        lineup->entries[i].display = config->displays->pdata[i];
+        lineup->entries[i].display = displays->pdata[i];
     find_outputs(lineup, before, options, report);
-
-    for (guint i = 0; i < lineup->count; i++) {
-        struct lineup_entry *entry = &lineup->entries[i];
-        const struct lineup_entry *old = predecessor(before, entry);
-        const struct panel *panel = panel_for(entry, old);
-        if (old && config == before->config &&
-            memcmp(panel, &old->scene->screen.panel, sizeof *panel) == 0)
-            entry->scene = scene_ref(old->scene);
-        else
-            entry->scene = scene_create(config, panel, options->kernels, report);
-    }
+    prepare_shows(lineup, before, options, report);
     if (report_error_count(report) == 0)
         return true;
     lineup_finish(lineup);
@@ -139,13 +160,13 @@ bool lineup_prepare(struct lineup *lineup, struct config *config, const struct l
 
 void lineup_copy(struct lineup *copy, const struct lineup *lineup)
 {
-    *copy = (struct lineup){config_ref(lineup->config),
+    *copy = (struct lineup){config_ref(lineup->config), lineup->origin,
                             lineup->cards ? g_ptr_array_ref(lineup->cards) : NULL,
                             g_new0(struct lineup_entry, lineup->count), lineup->count};
     for (guint i = 0; i < lineup->count; i++) {
         copy->entries[i].display = lineup->entries[i].display;
         copy_output(&copy->entries[i], &lineup->entries[i]);
-        copy->entries[i].scene = scene_ref(lineup->entries[i].scene);
+        copy->entries[i].show = show_ref(lineup->entries[i].show);
     }
 }
 
@@ -160,7 +181,7 @@ void lineup_finish(struct lineup *lineup)
 {
     lineup_release_outputs(lineup);
     for (guint i = 0; i < lineup->count; i++) {
-        scene_unref(lineup->entries[i].scene);
+        show_unref(lineup->entries[i].show);
         g_free(lineup->entries[i].remark);
     }
     g_free(lineup->entries);

@@ -1,36 +1,79 @@
 #include "service/load.h"
 
+#include "art/text.h"
+#include "service/fallback.h"
+#include "service/sandbox.h"
+
 static bool try_file(struct load *load)
 {
     REPORT_SCOPED struct report *report = report_create();
-    struct config *config = config_load(load->path, report);
-    bool loaded =
-        config && lineup_prepare(&load->after, config, &load->before, &load->options, report);
-    config_unref(config);
+    text_refresh_fonts();
+    load->read = config_load(load->path, report);
+    if (load->read && load->role == ROLE_SERVICE)
+        sandbox_check(load->read, report);
+    bool loaded = load->read &&
+                  lineup_prepare(&load->after, load->read, &load->before, &load->options, report);
     *(loaded ? &load->warnings : &load->error) = report_text(report);
     return loaded;
 }
 
-static void try_current(struct load *load)
+static bool try_current(struct load *load)
 {
     REPORT_SCOPED struct report *report = report_create();
-    if (!lineup_prepare(&load->after, load->before.config, &load->before, &load->options, report) &&
-        !load->error)
-        load->error = report_text(report);
+    load->options.lenient = true;
+    bool loaded =
+        lineup_prepare(&load->after, load->before.config, &load->before, &load->options, report);
+    load->after.origin = load->before.origin;
+    if (!load->error)
+        *(loaded ? &load->warnings : &load->error) = report_text(report);
+    return loaded;
+}
+
+// Takes the text. What is wrong with it would only distract from what is wrong with the file.
+static bool try_text(struct load *load, GBytes *text)
+{
+    g_autoptr(GBytes) owned = text;
+    REPORT_SCOPED struct report *report = report_create();
+    struct config *config = text ? config_parse(load->path, text, report) : NULL;
+    load->options.lenient = true;
+    bool loaded =
+        config && lineup_prepare(&load->after, config, &load->before, &load->options, report);
+    config_unref(config);
+    return loaded;
+}
+
+static void try_card(struct load *load)
+{
+    const struct config *shown = load->before.config;
+    GBytes *card = fallback_card(load->error, load->read ? load->read : shown);
+    if (shown && g_bytes_equal(card, shown->text)) {
+        g_bytes_unref(card);
+        try_current(load);
+    } else if (!try_text(load, card)) {
+        try_text(load, fallback_card(load->error, NULL));
+    }
+    load->after.origin = FROM_CARD;
 }
 
 void load_run(struct load *load)
 {
     if (load->reread && try_file(load))
         return;
-    if (load->before.config && load->options.search)
-        try_current(load);
+    bool wants_better =
+        load->error && (load->before.origin == FROM_CARD || load->role == ROLE_PREVIEW);
+    if (load->before.config && !wants_better && try_current(load))
+        return;
+    if (load->role == ROLE_SERVICE && try_text(load, fallback_read_last_good()))
+        load->after.origin = FROM_LAST_GOOD;
+    else if (load->role != ROLE_TERMINAL)
+        try_card(load);
 }
 
 void load_finish(struct load *load)
 {
     lineup_finish(&load->before);
     lineup_finish(&load->after);
+    g_clear_pointer(&load->read, config_unref);
     g_clear_pointer(&load->error, g_free);
     g_clear_pointer(&load->warnings, g_free);
 }

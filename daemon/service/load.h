@@ -3,13 +3,22 @@
 
 #include "service/lineup.h"
 
+// Above all, it decides what shows when the file does not load.
+enum role {
+    ROLE_TERMINAL, // the old picture, if there is one
+    ROLE_SERVICE,  // that, or else the last file that loaded, or else the card
+    ROLE_PREVIEW,  // the card, at once; and saving a file reloads it
+};
+
 struct load {
     const char *path;
-    bool reread; // read the file again; otherwise only the displays are looked at
+    enum role role;
+    bool reread; // otherwise only what the options ask for is done
     struct lineup_options options;
     struct lineup before;
 
     struct lineup after; // empty if there is nothing better to show
+    struct config *read; // what the file said, whether or not it loaded; may be NULL
     char *error;         // why the file does not load, if it was tried
     char *warnings;      // about one that does
 };

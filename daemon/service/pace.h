@@ -7,6 +7,9 @@
 struct pace {
     int64_t period_ns;
     int64_t frame, time_ns; // the last vblank that is known
+
+    int64_t dated_frame, dated_unix_ns; // the last that pace_unix_time_of was asked for
+    int64_t drift_ns;                   // by how much its answers are behind the clock, on average
 };
 
 // Frame `frame` is being seen now.
@@ -16,3 +19,6 @@ int64_t pace_next_frame(const struct pace *pace, int64_t now_ns);
 int64_t pace_time_of(const struct pace *pace, int64_t frame);
 // Takes note of a vblank, and returns how many there have been since the last that was noted.
 int64_t pace_advance(struct pace *pace, int64_t vblank_ns);
+// The Unix time at which a frame is seen, given how far that clock is ahead of the monotonic one.
+// It goes up by one period a frame, whatever the jitter, and is corrected only when it has drifted.
+int64_t pace_unix_time_of(struct pace *pace, int64_t frame, int64_t clock_offset_ns);

@@ -12,72 +12,110 @@ static int64_t patience_ns(const struct player *player)
     return MAX(RESTART_AFTER_NS, RESTART_AFTER_FRAMES * player->pace.period_ns);
 }
 
+static bool is_resting(const struct player *player)
+{
+    return player->state == PLAYER_DARK || player->state == PLAYER_IDLE;
+}
+
 static void wait_for(struct player *player, enum player_state state, int64_t until_ns)
 {
     player->state = state;
     timer_set_at(&player->timer, until_ns);
 }
 
-static void stop(struct player *player, enum player_state state)
+static void rest(struct player *player, enum player_state state)
 {
     player->state = state;
     player->unbroken = false;
     player->due_since_ns = player->restart_after_ns = 0;
-    timer_stop(&player->timer);
+    timer_set_after(&player->timer,
+                    player->output ? director_stillness_ns(&player->director) : TIME_NEVER);
 }
 
-static void draw(struct player *player, int64_t tick)
+static void advance(struct player *player, int64_t frame)
 {
-    player->tick = tick;
+    int64_t clock_offset_ns = realtime_ns() + player->host->date_shift_ns - monotonic_ns();
+    frame = MAX(frame, player->director.frame);
+    // Time begins with the first frame that is shown.
+    if (player->frames == 0) {
+        frame = 0;
+        pace_start(&player->pace, player->director.show->venue.panel.refresh_mhz, 0,
+                   monotonic_ns());
+    }
+    director_advance(&player->director, frame,
+                     pace_unix_time_of(&player->pace, frame, clock_offset_ns));
+}
+
+static int64_t next_frame(const struct player *player)
+{
+    return pace_next_frame(&player->pace, monotonic_ns());
+}
+
+static struct area draw(struct player *player)
+{
     player->stale = false;
-    painter_draw(player->painter, tick, output_back_buffer(player->output));
+    player->output->rotation = show_screen(player->director.show)->turn.degrees;
+    return painter_draw(&player->painter, &player->director.cue,
+                        output_back_buffer(player->output));
+}
+
+static void power_down(struct player *player)
+{
+    output_stop(player->output);
+    rest(player, PLAYER_DARK);
 }
 
 static void show_next_frame(struct player *player)
 {
-    int64_t tick = pace_next_frame(&player->pace, monotonic_ns());
-    draw(player, MAX(tick, player->tick + 1));
+    advance(player, MAX(next_frame(player), player->director.frame + !is_resting(player)));
+    if (!director_is_powered(&player->director)) {
+        power_down(player);
+        return;
+    }
+    struct area damage = draw(player);
     int64_t now_ns = monotonic_ns();
     if (!player->due_since_ns)
         player->due_since_ns = now_ns;
     if (!player->restart_after_ns)
         player->restart_after_ns = now_ns + patience_ns(player);
-    if (output_flip(player->output, NULL))
+    if (output_flip(player->output, &damage)) {
         wait_for(player, PLAYER_FLIPPING, now_ns + patience_ns(player));
-    else
+    } else {
+        painter_forget(&player->painter); // or this frame's damage would never be told
         wait_for(player, PLAYER_RETRYING, now_ns + player->pace.period_ns);
+    }
 }
 
 static void drop_output(struct player *player)
 {
-    stop(player, PLAYER_STOPPED);
     player->events = sd_event_source_disable_unref(player->events);
     g_clear_pointer(&player->output, output_unref);
+    rest(player, PLAYER_DARK);
 }
 
-static void start(struct player *player, int64_t tick)
+// The scene has moved on while nothing was shown.
+static void start(struct player *player)
 {
     g_autoptr(GError) error = NULL;
-    draw(player, tick);
+    advance(player, next_frame(player));
+    if (!director_is_powered(&player->director)) {
+        power_down(player);
+        return;
+    }
+    painter_forget(&player->painter);
+    draw(player);
     if (!output_start(player->output, &error)) {
         log_event(LOG_WARNING, "%s: %s", player_label(player), error->message);
         drop_output(player);
-        player->on_lost(player->data, player);
+        player->host->on_lost(player->host->data, player->name);
         return;
     }
     player->frames++;
     player->unbroken = false;
     player->restart_after_ns = 0;
-    pace_start(&player->pace, player->output->panel.refresh_mhz, tick, monotonic_ns());
+    pace_start(&player->pace, player->output->panel.refresh_mhz, player->director.frame,
+               monotonic_ns());
     show_next_frame(player);
-}
-
-// The scene has moved on while nothing was shown.
-static int64_t tick_to_start_at(const struct player *player)
-{
-    return player->pace.period_ns
-               ? MAX(pace_next_frame(&player->pace, monotonic_ns()), player->tick)
-               : 0;
 }
 
 static void on_vblank(struct player *player, int64_t time_ns)
@@ -85,10 +123,10 @@ static void on_vblank(struct player *player, int64_t time_ns)
     int64_t elapsed = pace_advance(&player->pace, time_ns);
     player->missed += player->unbroken ? elapsed - 1 : 0;
     player->unbroken = true;
-    if (player->stale || !scene_is_still(player->scene))
+    if (player->stale || director_stillness_ns(&player->director) == 0)
         show_next_frame(player);
     else
-        stop(player, PLAYER_IDLE);
+        rest(player, PLAYER_IDLE);
 }
 
 static void on_flip(void *data, struct flip flip)
@@ -101,28 +139,33 @@ static void on_flip(void *data, struct flip flip)
     if (flip.on_vblank)
         on_vblank(player, flip.time_ns);
     else
-        wait_for(player, PLAYER_PACING, pace_time_of(&player->pace, player->tick));
+        wait_for(player, PLAYER_PACING, pace_time_of(&player->pace, player->director.frame));
+}
+
+static void recover(struct player *player)
+{
+    // If it was this process that stood still, the event is there and the display is well.
+    int64_t frames = player->frames;
+    output_dispatch(player->output);
+    if (player->frames != frames)
+        return;
+    log_event(LOG_WARNING, "%s: frames are not getting through; setting the mode again",
+              player_label(player));
+    player->missed += next_frame(player) - player->pace.frame - 1;
+    start(player);
 }
 
 static void on_timer(void *data)
 {
     struct player *player = data;
-    if (player->state == PLAYER_PACING) {
-        on_vblank(player, pace_time_of(&player->pace, player->tick));
-    } else if (player->state == PLAYER_RETRYING && monotonic_ns() < player->restart_after_ns) {
+    if (is_resting(player))
+        player_wake(player);
+    else if (player->state == PLAYER_PACING)
+        on_vblank(player, pace_time_of(&player->pace, player->director.frame));
+    else if (player->state == PLAYER_RETRYING && monotonic_ns() < player->restart_after_ns)
         show_next_frame(player);
-    } else {
-        // If it was this process that stood still, the event is there and the display is well.
-        int64_t frames = player->frames;
-        output_dispatch(player->output);
-        if (player->frames != frames)
-            return;
-        log_event(LOG_WARNING, "%s: frames are not getting through; setting the mode again",
-                  player_label(player));
-        int64_t tick = tick_to_start_at(player);
-        player->missed += tick - player->pace.frame - 1;
-        start(player, tick);
-    }
+    else
+        recover(player);
 }
 
 static int on_events(G_GNUC_UNUSED sd_event_source *source, G_GNUC_UNUSED int fd,
@@ -132,13 +175,11 @@ static int on_events(G_GNUC_UNUSED sd_event_source *source, G_GNUC_UNUSED int fd
     return 0;
 }
 
-struct player *player_create(sd_event *loop, const char *name,
-                             void (*on_lost)(void *data, struct player *player), void *data)
+struct player *player_create(const struct player_host *host, const char *name)
 {
     struct player *player = g_new(struct player, 1);
-    *player =
-        (struct player){.name = g_strdup(name), .loop = loop, .on_lost = on_lost, .data = data};
-    timer_init(&player->timer, loop, on_timer, player);
+    *player = (struct player){host, g_strdup(name), .painter.most_threads = ALL_CORES};
+    timer_init(&player->timer, host->loop, on_timer, player);
     return player;
 }
 
@@ -147,60 +188,63 @@ void player_destroy(gpointer data)
     struct player *player = data;
     drop_output(player);
     timer_finish(&player->timer);
-    painter_destroy(player->painter);
-    scene_unref(player->scene);
+    painter_finish(&player->painter);
+    director_finish(&player->director);
     g_free(player->name);
     g_free(player);
 }
 
-static void set_scene(struct player *player, struct scene *scene)
+static void set_show(struct player *player, struct show *show)
 {
-    if (player->scene)
-        scene_continue(scene, player->scene, player->tick);
-    painter_destroy(player->painter);
-    scene_unref(player->scene);
-    player->scene = scene_ref(scene);
-    player->painter = painter_create(scene);
-    player->stale = true;
+    if (player->director.show)
+        player_direct(player);
+    else
+        pace_start(&player->pace, show->venue.panel.refresh_mhz, 0, monotonic_ns());
+    director_set_show(&player->director, show);
+    painter_set_show(&player->painter, show);
 }
 
 static void set_output(struct player *player, struct output *output)
 {
-    // The old buffers stay on the screen until the new ones are there.
-    struct output *old = output_ref(player->output);
     drop_output(player);
     player->output = output_ref(output);
-    if (output) {
-        output->on_flip = on_flip;
-        output->data = player;
-        // Should this fail, no flip is heard of, and the watchdog sees to it.
-        sd_event_add_io(player->loop, &player->events, output->event_fd, EPOLLIN, on_events,
-                        player);
-        if (!player->suspended)
-            start(player, tick_to_start_at(player));
-    }
+    if (!output)
+        return;
+    output->on_flip = on_flip;
+    output->data = player;
+    // Should this fail, no flip is heard of, and the watchdog sees to it.
+    sd_event_add_io(player->host->loop, &player->events, output->event_fd, EPOLLIN, on_events,
+                    player);
+}
+
+void player_set(struct player *player, struct output *output, struct show *show)
+{
+    if (show == player->director.show && output == player->output)
+        return;
+    // The old buffers stay on the screen until the new ones are there.
+    struct output *old = output_ref(player->output);
+    if (show != player->director.show)
+        set_show(player, show);
+    if (output != player->output)
+        set_output(player, output);
+    player_wake(player);
     output_unref(old);
 }
 
-void player_set(struct player *player, struct output *output, struct scene *scene)
+struct director *player_direct(struct player *player)
 {
-    if (player->state == PLAYER_IDLE)
-        player->tick = MAX(player->tick, tick_to_start_at(player) - 1);
-    if (scene != player->scene)
-        set_scene(player, scene);
-    if (output != player->output)
-        set_output(player, output);
-    else if (player->state == PLAYER_IDLE && player->stale)
-        show_next_frame(player);
+    advance(player, is_resting(player) ? next_frame(player) - 1 : 0);
+    return &player->director;
 }
 
-void player_suspend(struct player *player, bool suspended)
+void player_wake(struct player *player)
 {
-    player->suspended = suspended;
-    if (suspended)
-        stop(player, PLAYER_STOPPED);
-    else if (player->output)
-        start(player, tick_to_start_at(player));
+    player_direct(player);
+    player->stale = true;
+    if (player->state == PLAYER_IDLE)
+        show_next_frame(player);
+    else if (player->state == PLAYER_DARK && player->output)
+        start(player);
 }
 
 bool player_is_healthy(const struct player *player)

@@ -67,3 +67,8 @@ void protocol_add_string(json_object *message, const char *name, const char *tex
     g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
     json_object_object_add(message, name, valid ? json_object_new_string(valid) : NULL);
 }
+
+void protocol_add_integer(json_object *message, const char *name, int64_t value)
+{
+    json_object_object_add(message, name, json_object_new_int64(value));
+}

@@ -27,3 +27,4 @@ char *protocol_format(json_object *message);
 const char *protocol_string(json_object *message, const char *name);
 // The text may be NULL, and need not be valid UTF-8.
 void protocol_add_string(json_object *message, const char *name, const char *text);
+void protocol_add_integer(json_object *message, const char *name, int64_t value);

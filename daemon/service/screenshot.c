@@ -5,9 +5,9 @@
 
 struct screenshot {
     struct client *client;
-    struct scene *scene;
-    int64_t tick;
-    bool upright;
+    struct show *show;
+    struct cue cue;
+    bool powered, upright;
     struct snapshot snapshot;
     GError *error;
 };
@@ -16,7 +16,7 @@ static void screenshot_destroy(gpointer data)
 {
     struct screenshot *shot = data;
     snapshot_finish(&shot->snapshot);
-    scene_unref(shot->scene);
+    show_unref(shot->show);
     g_clear_error(&shot->error);
     g_free(shot);
 }
@@ -24,8 +24,8 @@ static void screenshot_destroy(gpointer data)
 static void draw(void *data)
 {
     struct screenshot *shot = data;
-    if (snapshot_init(&shot->snapshot, shot->scene, shot->upright, &shot->error))
-        snapshot_draw(&shot->snapshot, shot->tick);
+    if (snapshot_init(&shot->snapshot, shot->show, shot->upright, &shot->error))
+        snapshot_draw(&shot->snapshot, shot->powered ? &shot->cue : NULL);
 }
 
 static void answer(void *data)
@@ -38,8 +38,8 @@ static void answer(void *data)
     }
     const struct surface *picture = &shot->snapshot.picture;
     json_object *reply = json_object_new_object();
-    json_object_object_add(reply, "width", json_object_new_int(picture->width));
-    json_object_object_add(reply, "height", json_object_new_int(picture->height));
+    protocol_add_integer(reply, "width", picture->width);
+    protocol_add_integer(reply, "height", picture->height);
     client_reply(shot->client, reply,
                  g_bytes_new_with_free_func(picture->pixels,
                                             picture->pitch * (size_t)picture->height,
@@ -49,6 +49,8 @@ static void answer(void *data)
 void screenshot_send(struct client *client, const struct player *player, bool upright)
 {
     struct screenshot *shot = g_new(struct screenshot, 1);
-    *shot = (struct screenshot){client, scene_ref(player->scene), player->tick, .upright = upright};
-    worker_run(player->loop, draw, answer, shot);
+    const struct director *director = &player->director;
+    *shot = (struct screenshot){client, show_ref(director->show), director->cue,
+                                director_is_powered(director), upright};
+    worker_run(player->host->loop, draw, answer, shot);
 }

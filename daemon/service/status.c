@@ -2,24 +2,22 @@
 
 #include <string.h>
 
+#include "scene/movement.h"
 #include "service/log.h"
 
-static void add_integer(json_object *object, const char *name, int64_t value)
-{
-    json_object_object_add(object, name, json_object_new_int64(value));
-}
-
-static json_object *describe_layers(const struct scene *scene, int64_t tick)
+static json_object *describe_layers(const struct scene *scene, const struct instant *instant)
 {
     json_object *layers = json_object_new_array();
     for (guint i = 0; i < scene->layers->len; i++) {
         const struct layer *layer = scene->layers->pdata[i];
-        if (!layer->name)
+        if (!layer_name(layer))
             continue;
         json_object *object = json_object_new_object();
-        protocol_add_string(object, "name", layer->name);
-        add_integer(object, "x", motion_offset(&layer->motion[X], tick));
-        add_integer(object, "y", motion_offset(&layer->motion[Y], tick));
+        protocol_add_string(object, "name", layer_name(layer));
+        protocol_add_integer(object, "x", layer_offset(layer, instant, X));
+        protocol_add_integer(object, "y", layer_offset(layer, instant, Y));
+        if (layer->words)
+            protocol_add_string(object, "text", layer->words);
         json_object_array_add(layers, object);
     }
     return layers;
@@ -27,22 +25,30 @@ static json_object *describe_layers(const struct scene *scene, int64_t tick)
 
 static json_object *describe_display(const struct player *player, const struct lineup_entry *entry)
 {
+    const struct director *director = &player->director;
+    const struct scene *scene = director_scene(director);
     const struct panel *panel = &player->output->panel;
     char rate[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(rate, sizeof rate, "%.7g", panel->refresh_mhz / 1000.0);
     json_object *display = json_object_new_object();
     protocol_add_string(display, "name", player_label(player));
     protocol_add_string(display, "connector", player->output->name);
-    add_integer(display, "width", panel->width);
-    add_integer(display, "height", panel->height);
+    protocol_add_integer(display, "width", panel->width);
+    protocol_add_integer(display, "height", panel->height);
     json_object_object_add(display, "refresh_hz",
                            json_object_new_double_s(panel->refresh_mhz / 1000.0, rate));
     protocol_add_string(display, "warning", entry->remark);
-    add_integer(display, "frames", player->frames);
-    add_integer(display, "missed", player->missed);
-    protocol_add_string(display, "scene", "default");
-    protocol_add_string(display, "color_path", scene_color_path(player->scene));
-    json_object_object_add(display, "layers", describe_layers(player->scene, player->tick));
+    protocol_add_integer(display, "frames", player->frames);
+    protocol_add_integer(display, "missed", player->missed);
+    protocol_add_integer(display, "threads", crew_size(player->painter.crew));
+    json_object_object_add(display, "powered",
+                           json_object_new_boolean(director_is_powered(director)));
+    json_object_object_add(
+        display, "held",
+        json_object_new_boolean(director->held != NO_SCENE || director->power != POWER_BY_HOURS));
+    protocol_add_string(display, "scene", scene_name(scene));
+    protocol_add_string(display, "color_path", scene_color_path(scene));
+    json_object_object_add(display, "layers", describe_layers(scene, &director->cue.instant));
     return display;
 }
 
@@ -59,6 +65,7 @@ static char *describe_entry(const struct lineup_entry *entry)
 
 json_object *status_describe(const struct daemon *daemon)
 {
+    static const char *const origins[] = {"file", "last-good", "card"};
     json_object *status = json_object_new_object();
     json_object *displays = json_object_new_array(), *waiting = json_object_new_array();
     for (guint i = 0; i < daemon->lineup.count; i++) {
@@ -71,7 +78,8 @@ json_object *status_describe(const struct daemon *daemon)
     }
     protocol_add_string(status, "file", daemon->options->config_path);
     protocol_add_string(status, "kernels", daemon->options->kernels->name);
-    add_integer(status, "reloads", daemon->reloads);
+    protocol_add_string(status, "showing", origins[daemon->lineup.origin]);
+    protocol_add_integer(status, "reloads", daemon->reloads);
     protocol_add_string(status, "error", daemon->error);
     json_object_object_add(status, "displays", displays);
     json_object_object_add(status, "waiting", waiting);

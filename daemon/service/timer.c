@@ -1,12 +1,5 @@
 #include "service/timer.h"
 
-#include <glib.h>
-
-int64_t monotonic_ns(void)
-{
-    return g_get_monotonic_time() * 1000;
-}
-
 static int on_time(G_GNUC_UNUSED sd_event_source *source, G_GNUC_UNUSED uint64_t now_us, void *data)
 {
     const struct timer *timer = data;
@@ -36,7 +29,19 @@ void timer_set_at(struct timer *timer, int64_t time_ns)
 
 void timer_set_after(struct timer *timer, int64_t delay_ns)
 {
-    timer_set_at(timer, monotonic_ns() + delay_ns);
+    if (delay_ns == TIME_NEVER)
+        timer_stop(timer);
+    else
+        timer_set_at(timer, monotonic_ns() + delay_ns);
+}
+
+void timer_set_within(struct timer *timer, int64_t delay_ns)
+{
+    uint64_t due_us = UINT64_MAX;
+    if (delay_ns != TIME_NEVER && sd_event_source_get_enabled(timer->source, NULL) > 0)
+        sd_event_source_get_time(timer->source, &due_us);
+    if (due_us == UINT64_MAX || (int64_t)due_us * NS_PER_US - monotonic_ns() > delay_ns)
+        timer_set_after(timer, delay_ns);
 }
 
 void timer_stop(struct timer *timer)

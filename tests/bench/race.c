@@ -6,6 +6,7 @@
 #include "output/output.h"
 #include "race.h"
 #include "scene/painter.h"
+#include "scene/stock.h"
 
 #define ROUNDS 15
 #define ROUND_US 12000
@@ -17,7 +18,7 @@
 struct entrant {
     const char *name;
     const struct runner *peer; // or
-    struct painter *painter;   // or neither: the fill
+    struct painter painter;    // or neither: the fill
     void *state;
     int frame;
     double ms[ROUNDS];
@@ -32,6 +33,12 @@ struct race {
 
 static gboolean verbose;
 
+static void paint_whole_frame(struct painter *painter, int frame, const struct surface *target)
+{
+    painter_forget(painter);
+    painter_draw(painter, &(struct cue){0, NO_SCENE, FULL_WEIGHT, {frame}}, target);
+}
+
 static void draw(const struct race *race, struct entrant *entrant)
 {
     const struct surface *target = &race->screen->buffers[entrant->frame % 2];
@@ -39,8 +46,8 @@ static void draw(const struct race *race, struct entrant *entrant)
     if (entrant->peer)
         entrant->peer->draw(entrant->state, race->course, entrant->frame,
                             zoomed ? race->small->buffers : target);
-    else if (entrant->painter)
-        painter_draw(entrant->painter, entrant->frame, target);
+    else if (entrant->painter.show)
+        paint_whole_frame(&entrant->painter, entrant->frame, target);
     else
         plain_fill(target, (uint32_t)entrant->frame);
     if (entrant->peer && zoomed)
@@ -53,13 +60,18 @@ static void enter_parallaxd(struct race *race, const char *ini, const char *cap)
     const struct kernels *kernels = kernels_choose(cap, NULL);
     REPORT_SCOPED struct report *report = report_create();
     struct config *config = config_load(ini, report);
-    struct scene *scene =
-        config && kernels ? scene_create(config, &race->screen->panel, kernels, report) : NULL;
-    if (!scene)
+    struct stock *stock = stock_create();
+    struct show *show =
+        config && kernels ? show_create(config, &(struct venue){NULL, race->screen->panel, kernels},
+                                        stock, 0, false, report)
+                          : NULL;
+    if (!show)
         g_error("cannot load the scene: %s", report_text(report));
-    race->entrants[race->count++] =
-        (struct entrant){kernels->name, .painter = painter_create(scene)};
-    scene_unref(scene);
+    struct entrant *entrant = &race->entrants[race->count++];
+    *entrant = (struct entrant){kernels->name, .painter.most_threads = 1};
+    painter_set_show(&entrant->painter, show);
+    show_unref(show);
+    stock_destroy(stock);
     config_unref(config);
 }
 
@@ -163,7 +175,7 @@ static void run_race(struct course *course, const int size[AXES], char **caps)
     enter_peers(&race);
 
     const struct surface *target = race.screen->buffers;
-    painter_draw(race.entrants[0].painter, CHECKED_FRAME, target);
+    paint_whole_frame(&race.entrants[0].painter, CHECKED_FRAME, target);
     g_autofree uint32_t *expected =
         g_memdup2(target->pixels, target->pitch * (size_t)target->height);
     for (int i = 0; i < race.count; i++)
@@ -175,7 +187,7 @@ static void run_race(struct course *course, const int size[AXES], char **caps)
             race.entrants[i].ms[round] = time_round(&race, &race.entrants[i]);
     for (struct entrant *entrant = race.entrants; entrant < race.entrants + race.count; entrant++) {
         qsort(entrant->ms, ROUNDS, sizeof *entrant->ms, compare_times);
-        painter_destroy(entrant->painter);
+        painter_finish(&entrant->painter);
         if (entrant->peer)
             entrant->peer->finish(entrant->state);
     }

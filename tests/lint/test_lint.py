@@ -31,7 +31,7 @@ def test_clang_tidy(path):
 
 
 def test_shellcheck():
-    run("shellcheck", "--external-sources", ".ci/run", "dev", *files("config/*.sh", "tests/*.sh"))
+    run("shellcheck", "--external-sources", ".ci/run", "dev", *files("*/*.sh"))
 
 
 def test_flake8():
@@ -49,7 +49,8 @@ MAY_INCLUDE = {
     **{leaf: {"base"} for leaf in LEAVES},
     "scene": {"base", "art", "compose", "config"},
     "service": {"base", "scene"} | LEAVES,
-    "cli": {"base", "scene", "service"} | LEAVES,
+    "preview": {"base", "input", "output"},
+    "cli": {"base", "preview", "scene", "service"} | LEAVES,
 }
 
 

@@ -107,10 +107,10 @@ static void add_layer(struct trial *trial, bool all_shared)
     }
 }
 
-static uint32_t reference_pixel(const struct trial *trial, const int at[AXES])
+static uint32_t reference_pixel(const struct trial *trial, int layer_count, const int at[AXES])
 {
     uint32_t screen = 0;
-    for (int i = 0; i < trial->layer_count; i++) {
+    for (int i = 0; i < layer_count; i++) {
         const struct placement *layer = &trial->layers[i];
         int x = (at[X] + layer->phase[X]) % layer->period[X],
             y = (at[Y] + layer->phase[Y]) % layer->period[Y];
@@ -129,6 +129,31 @@ static uint32_t reference_pixel(const struct trial *trial, const int at[AXES])
     return screen;
 }
 
+static uint32_t reference_fade(const struct trial *trial, const struct drawing *drawing,
+                               const int at[AXES])
+{
+    uint32_t color = reference_pixel(trial, trial->layer_count, at), mixed = 0;
+    if (!drawing->fading)
+        return color;
+    uint32_t old = reference_pixel(trial, drawing->fading->layer_count, at);
+    for (int channel = 0; channel < 4; channel++)
+        mixed |= (color_channel(color, channel) * drawing->weight +
+                  color_channel(old, channel) * (255 - drawing->weight) + 127) /
+                     255
+                 << (8 * channel);
+    return mixed;
+}
+
+static struct area random_area(const struct trial *trial)
+{
+    struct area area = {.end = {trial->width, trial->height}};
+    for (int axis = X; axis < AXES && roll(0, 1); axis++) {
+        area.start[axis] = roll(0, area.end[axis]);
+        area.end[axis] = roll(area.start[axis], area.end[axis]);
+    }
+    return area;
+}
+
 // The buffers are compared whole, so a write into the padding of a row shows too.
 static void check_trial(const struct trial *trial)
 {
@@ -137,17 +162,19 @@ static void check_trial(const struct trial *trial)
            size = sizeof(uint32_t) * (lead + 16) + pitch * (size_t)trial->height;
     g_autofree uint32_t *expected = memset(g_malloc(size), GUARD, size), *actual = g_malloc(size);
     struct surface surface = {expected + lead, trial->width, trial->height, pitch};
-    for (int y = 0; y < trial->height; y++)
-        for (int x = 0; x < trial->width; x++)
-            surface_row(&surface, y)[x] = reference_pixel(trial, (const int[]){x, y});
+    struct frame frame = {trial->layers, trial->layer_count, &trial->shared_palette};
+    struct frame fewer = {trial->layers, roll(1, trial->layer_count), &trial->shared_palette};
+    struct drawing drawing = {&frame, roll(0, 3) ? NULL : &fewer, roll(0, FULL_WEIGHT), &surface,
+                              random_area(trial)};
+    for (int y = drawing.area.start[Y]; y < drawing.area.end[Y]; y++)
+        for (int x = drawing.area.start[X]; x < drawing.area.end[X]; x++)
+            surface_row(&surface, y)[x] = reference_fade(trial, &drawing, (const int[]){x, y});
 
     surface.pixels = actual + lead;
     for (int level = 0; kernels_supported(level); level++) {
         struct compositor *compositor = compositor_create(kernels_supported(level), trial->width);
         memset(actual, GUARD, size);
-        compositor_draw(compositor,
-                        &(struct frame){trial->layers, trial->layer_count, &trial->shared_palette},
-                        &surface);
+        compositor_draw(compositor, &drawing);
         if (memcmp(actual, expected, size) != 0)
             g_test_fail_printf("%s differs at %dx%d", kernels_supported(level)->name, trial->width,
                                trial->height);
@@ -166,7 +193,7 @@ static void test_random_layers(void)
             add_layer(trial, round % 3 == 0);
         check_trial(trial);
         for (int i = 0; i < trial->layer_count; i++) {
-            plane_unref(trial->samples[i].plane);
+            plane_destroy(trial->samples[i].plane);
             g_free(trial->samples[i].pixels);
         }
     }

@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 import image
-from harness import BUILD
+from harness import BUILD, ROOT
 from kiosk import Kiosk
 from machine import Machine, wait_until
 
@@ -36,7 +36,7 @@ def installed(booted, tmp_path_factory):
                    check=True)
     with booted.restore() as machine:
         machine.install(tree)
-        machine.run("systemctl daemon-reload; parallaxctl check")
+        machine.run((ROOT / "systemd/register.sh").read_text() + "parallaxctl check")
         snapshot = machine.save(directory)
     yield snapshot
     shutil.rmtree(directory)

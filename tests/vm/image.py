@@ -17,12 +17,12 @@ SUITE = "bookworm"
 KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 
 SYSTEM = """
-    systemd systemd-sysv udev dbus kmod qemu-guest-agent login procps util-linux libdrm-tests
+    systemd systemd-sysv udev dbus kmod qemu-guest-agent login procps util-linux libdrm-tests tzdata
 """.split()
 
 # What parallaxd needs at run time.
 LIBRARIES = """
-    libdrm2 libinput10 libudev1 libsystemd0 libinih1 libglib2.0-0 libjson-c5 libpng16-16
+    libdrm2 libevdev2 libinput10 libudev1 libsystemd0 libinih1 libglib2.0-0 libjson-c5 libpng16-16
     libwebp7 libwebpdemux2 libwebpmux3 libjpeg62-turbo libgif7 liblcms2-2 libexif12 librsvg2-2
     libgdk-pixbuf-2.0-0 libpangocairo-1.0-0 fonts-dejavu-core
 """.split()

@@ -1,0 +1,324 @@
+#include <fontconfig/fontconfig.h>
+#include <math.h>
+#include <string.h>
+
+#include "art/typeset.h"
+#include "base/spelling.h"
+
+#define LARGEST_EM 2048
+#define LONGEST_TICKER_PIECE 400
+
+static PangoFontMap *font_map;
+
+struct typesetter {
+    struct text *text;
+    PangoContext *context;
+    char *content;
+    PangoAttrList *attributes; // NULL without markup
+};
+
+void text_refresh_fonts(void)
+{
+    if (font_map && !FcConfigUptoDate(NULL) && FcInitReinitialize())
+        g_clear_object(&font_map);
+}
+
+static void check_family(struct text *text, const char *name)
+{
+    PangoFontFamily **families;
+    int count;
+    struct spelling spelling = {.word = name};
+    pango_font_map_list_families(font_map, &families, &count);
+    for (int i = 0; i < count; i++)
+        spelling_offer(&spelling, pango_font_family_get_name(families[i]));
+    g_autofree char *hint = spelling_hint(&spelling);
+    if (!spelling.nearest || spelling.distance > 0)
+        g_ptr_array_add(text->remarks,
+                        g_strdup_printf("the font \"%s\" is not installed, so another stands in%s",
+                                        name, hint));
+    g_free(families);
+}
+
+static PangoContext *create_context(struct text *text)
+{
+    if (!font_map)
+        font_map = pango_cairo_font_map_new();
+    PangoContext *context = pango_font_map_create_context(font_map);
+    // Colour fringes would be wrong on a turned panel, and on anything that moves.
+    cairo_font_options_t *options = cairo_font_options_create();
+    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+    cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_SLIGHT);
+    pango_cairo_context_set_font_options(context, options);
+    cairo_font_options_destroy(options);
+
+    g_autoptr(PangoFontDescription) font = pango_font_description_from_string(text->style.font);
+    if (pango_font_description_get_size(font) != 0)
+        g_ptr_array_add(text->remarks,
+                        g_strdup("the size in the font's name is not used; set size"));
+    if (!pango_font_description_get_family(font))
+        pango_font_description_set_family(font, "Sans");
+    g_auto(GStrv) families = g_strsplit(pango_font_description_get_family(font), ",", -1);
+    for (char **family = families; *family; family++)
+        if (g_ascii_strcasecmp(*family, "sans-serif") != 0)
+            check_family(text, *family);
+    pango_font_description_set_absolute_size(font, text->style.em * PANGO_SCALE);
+    pango_context_set_font_description(context, font);
+    return context;
+}
+
+static void measure(struct piece *piece)
+{
+    PangoRectangle ink, logical;
+    pango_layout_get_pixel_extents(piece->layout, &ink, &logical);
+    piece->size[X] = MAX(logical.x + logical.width, ink.x + ink.width);
+    piece->size[Y] = logical.height;
+}
+
+static struct piece *add_piece(struct typesetter *setter, const char *start, const char *end,
+                               int widest)
+{
+    struct piece piece = {.layout = pango_layout_new(setter->context)};
+    g_autofree char *words = g_strdelimit(g_strndup(start, (size_t)(end - start)), "\t", ' ');
+    pango_layout_set_text(piece.layout, words, -1);
+    if (setter->attributes) {
+        g_autoptr(PangoAttrList) own = pango_attr_list_copy(setter->attributes);
+        pango_attr_list_update(own, 0, (int)(start - setter->content), 0);
+        pango_layout_set_attributes(piece.layout, own);
+    }
+    pango_layout_set_auto_dir(piece.layout, TRUE);
+    pango_layout_set_wrap(piece.layout, PANGO_WRAP_WORD_CHAR);
+    pango_layout_set_width(piece.layout, widest > 0 ? widest * PANGO_SCALE : -1);
+    pango_layout_get_pixel_size(piece.layout, &piece.size[X], &piece.size[Y]);
+    if (widest <= 0)
+        measure(&piece);
+    GArray *pieces = g_array_append_val(setter->text->pieces, piece);
+    return &g_array_index(pieces, struct piece, pieces->len - 1);
+}
+
+static bool runs_leftwards(const struct piece *piece)
+{
+    return pango_layout_get_line_readonly(piece->layout, 0)->resolved_dir == PANGO_DIRECTION_RTL;
+}
+
+static int baseline_of(const struct piece *piece)
+{
+    return PANGO_PIXELS(pango_layout_get_baseline(piece->layout));
+}
+
+// After a space if there is one, so that no word's letters are shaped apart.
+static const char *end_of_ticker_piece(const char *start, const char *end)
+{
+    if (end - start <= LONGEST_TICKER_PIECE)
+        return end;
+    const char *space = memrchr(start, ' ', LONGEST_TICKER_PIECE);
+    return space ? space + 1 : g_utf8_find_prev_char(start, start + LONGEST_TICKER_PIECE);
+}
+
+static void add_ticker_line(struct typesetter *setter, const char *start, const char *end,
+                            int64_t *width)
+{
+    GArray *pieces = setter->text->pieces;
+    guint first = pieces->len;
+    int64_t line_start = *width;
+    for (const char *next; start < end; start = next) {
+        next = end_of_ticker_piece(start, end);
+        struct piece *piece = add_piece(setter, start, next, 0);
+        pango_layout_get_pixel_size(piece->layout, &piece->size[X], NULL);
+        piece->at[X] = (int)MIN(*width, INT_MAX / 2);
+        *width += piece->size[X];
+    }
+    for (guint i = first;
+         i < pieces->len && runs_leftwards(&g_array_index(pieces, struct piece, first)); i++) {
+        struct piece *piece = &g_array_index(pieces, struct piece, i);
+        piece->at[X] = (int)MIN(line_start + *width - piece->at[X] - piece->size[X], INT_MAX / 2);
+    }
+    *width += pieces->len > first ? setter->text->style.gap : 0;
+}
+
+static void set_ticker(struct typesetter *setter, int inset, int64_t size[AXES])
+{
+    struct text *text = setter->text;
+    int64_t width = 0;
+    for (const char *start = setter->content, *end; *start; start = end + (*end != '\0')) {
+        end = strchrnul(start, '\n');
+        add_ticker_line(setter, start, end, &width);
+    }
+    int ascent = 0, descent = 0;
+    for (guint i = 0; i < text->pieces->len; i++) {
+        const struct piece *piece = &g_array_index(text->pieces, struct piece, i);
+        ascent = MAX(ascent, baseline_of(piece));
+        descent = MAX(descent, piece->size[Y] - baseline_of(piece));
+    }
+    // Only an outline needs room before the first letter. The gap is all the padding there is.
+    int lead = inset - text->style.padding;
+    for (guint i = 0; i < text->pieces->len; i++) {
+        struct piece *piece = &g_array_index(text->pieces, struct piece, i);
+        piece->at[X] += lead;
+        piece->at[Y] = ascent - baseline_of(piece);
+    }
+    size[X] = width - text->style.gap + MAX(text->style.last_gap, 2 * lead);
+    size[Y] = ascent + descent;
+}
+
+// Returns the width that the line needs.
+static int add_block_line(struct typesetter *setter, const char *start, const char *end, int room)
+{
+    const char *tab = memchr(start, '\t', (size_t)(end - start));
+    int taken = 0;
+    if (tab) {
+        struct piece *price = add_piece(setter, tab + strspn(tab, "\t"), end, room);
+        price->flush_right = true;
+        taken = price->size[X] + (int)ceil(setter->text->style.em / 2);
+    }
+    return taken + add_piece(setter, start, tab ? tab : end, MAX(room - taken, 1))->size[X];
+}
+
+// Pango swaps left and right in a paragraph that runs leftwards.
+static void align_piece(struct piece *piece, double align, int width)
+{
+    if (align >= 0 && runs_leftwards(piece))
+        align = 1 - align;
+    pango_layout_set_width(piece->layout, MAX(width, 1) * PANGO_SCALE);
+    pango_layout_set_alignment(piece->layout, align > 0.75   ? PANGO_ALIGN_RIGHT
+                                              : align > 0.25 ? PANGO_ALIGN_CENTER
+                                                             : PANGO_ALIGN_LEFT);
+    pango_layout_get_pixel_size(piece->layout, NULL, &piece->size[Y]);
+    piece->size[X] = width;
+}
+
+static void set_block(struct typesetter *setter, int inset, int64_t size[AXES])
+{
+    struct text *text = setter->text;
+    const struct text_style *style = &text->style;
+    int room =
+            CLAMP((style->size[X] ? style->size[X] : style->widest) - 2 * inset, 1, IMAGE_MAX_SIDE),
+        width = 0;
+    for (const char *start = setter->content, *end; start; start = *end ? end + 1 : NULL) {
+        end = strchrnul(start, '\n');
+        int needed = add_block_line(setter, start, end, room);
+        width = style->size[X] ? room : MAX(width, needed);
+    }
+    int64_t y = 0;
+    for (guint i = 0; i < text->pieces->len; i++) {
+        struct piece *piece = &g_array_index(text->pieces, struct piece, i);
+        struct piece *price = piece->flush_right ? piece++ : NULL;
+        i += price != NULL;
+        align_piece(piece, price ? 0 : style->align,
+                    price ? width - price->size[X] - (int)ceil(style->em / 2) : width);
+        int baseline = MAX(baseline_of(piece), price ? baseline_of(price) : 0);
+        int64_t top = MIN(y, INT_MAX / 2);
+        for (struct piece *part = price ? price : piece; part <= piece; part++) {
+            if (part == price)
+                align_piece(price, 1, width);
+            part->at[X] = inset;
+            part->at[Y] = (int)top + baseline - baseline_of(part);
+            y = MAX(y, part->at[Y] + part->size[Y]);
+        }
+    }
+    size[X] = style->size[X] ? style->size[X] : width + 2 * inset;
+    size[Y] = y;
+}
+
+static void check_glyphs(struct text *text)
+{
+    for (guint i = 0; i < text->pieces->len; i++) {
+        PangoLayout *layout = g_array_index(text->pieces, struct piece, i).layout;
+        for (GSList *line = pango_layout_get_lines_readonly(layout); line; line = line->next)
+            for (GSList *run = ((PangoLayoutLine *)line->data)->runs; run; run = run->next) {
+                const PangoGlyphString *glyphs = ((PangoLayoutRun *)run->data)->glyphs;
+                for (int j = 0; j < glyphs->num_glyphs; j++) {
+                    gunichar character = glyphs->glyphs[j].glyph ^ PANGO_GLYPH_UNKNOWN_FLAG;
+                    if (character >= PANGO_GLYPH_UNKNOWN_FLAG || !g_unichar_isgraph(character))
+                        continue;
+                    g_autofree char *letter = g_ucs4_to_utf8(&character, 1, NULL, NULL, NULL);
+                    g_ptr_array_add(
+                        text->remarks,
+                        g_strdup_printf("no installed font has a glyph for \"%s\" (U+%04X)", letter,
+                                        character));
+                    return;
+                }
+            }
+    }
+}
+
+static void finish_box(struct text *text, int inset, const int64_t size[AXES])
+{
+    int64_t height = size[Y] + 2 * (int64_t)inset;
+    text->size[X] = (int)CLAMP(size[X], 1, INT_MAX);
+    text->size[Y] = text->style.size[Y] ? text->style.size[Y] : (int)CLAMP(height, 1, INT_MAX);
+    if (size[Y] > text->size[Y])
+        g_ptr_array_add(text->remarks,
+                        g_strdup("the text is taller than its height, and is cut off"));
+    int top = size[Y] > text->size[Y] ? 0 : (int)(text->size[Y] - size[Y]) / 2;
+    for (guint i = 0; i < text->pieces->len; i++)
+        g_array_index(text->pieces, struct piece, i).at[Y] += top;
+}
+
+bool text_check(const char *content, bool markup, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (strlen(content) > TEXT_MAX_BYTES)
+        return fail(error, "is longer than the limit of 64 KiB");
+    return !markup || pango_parse_markup(content, -1, 0, NULL, NULL, NULL, &cause) ||
+           fail(error, "is not Pango markup (%s)", cause->message);
+}
+
+static void parse_content(struct typesetter *setter, const char *content, bool markup)
+{
+    g_auto(GStrv) parts = g_strsplit(content, "\\t", -1);
+    g_autofree char *tabbed = g_strjoinv("\t", parts);
+    if (!markup ||
+        !pango_parse_markup(tabbed, -1, 0, &setter->attributes, &setter->content, NULL, NULL))
+        setter->content = g_steal_pointer(&tabbed);
+}
+
+static void piece_finish(gpointer piece)
+{
+    g_object_unref(((struct piece *)piece)->layout);
+}
+
+struct text *text_create(const char *content, const struct text_style *style, GError **error)
+{
+    struct typesetter setter = {0};
+    if (!text_check(content, style->markup, error))
+        return NULL;
+    if (MAX(style->em, style->outline_width) > LARGEST_EM) {
+        error_set(error, "has a size or an outline past the limit of %d screen pixels", LARGEST_EM);
+        return NULL;
+    }
+    parse_content(&setter, content, style->markup);
+    struct text *text = setter.text = g_new(struct text, 1);
+    *text = (struct text){*style, g_array_new(FALSE, FALSE, sizeof(struct piece)),
+                          .remarks = g_ptr_array_new_with_free_func(g_free)};
+    text->style.em = MAX(style->em, 1);
+    g_array_set_clear_func(text->pieces, piece_finish);
+    setter.context = create_context(text);
+    int inset = style->padding + (int)ceil(style->outline_width);
+    int64_t size[AXES];
+    (style->ticker ? set_ticker : set_block)(&setter, inset, size);
+    finish_box(text, inset, size);
+    check_glyphs(text);
+    g_object_unref(setter.context);
+    g_free(setter.content);
+    pango_attr_list_unref(setter.attributes);
+    return text;
+}
+
+void text_destroy(struct text *text)
+{
+    if (!text)
+        return;
+    g_array_unref(text->pieces);
+    g_ptr_array_unref(text->remarks);
+    g_free(text);
+}
+
+int text_size(const struct text *text, enum axis axis)
+{
+    return text->size[axis];
+}
+
+const GPtrArray *text_remarks(const struct text *text)
+{
+    return text->remarks;
+}

@@ -1,0 +1,89 @@
+#include "art/canvas.h"
+#include "art/typeset.h"
+
+// A stretch with no character in it is cut up too, so that its parts are found to be alike.
+#define WIDEST_CUT 256
+
+static int compare_integers(gconstpointer a, gconstpointer b)
+{
+    return *(const int *)a - *(const int *)b;
+}
+
+GArray *text_cuts(const struct text *text)
+{
+    g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(int));
+    for (guint i = 0; i < text->pieces->len; i++) {
+        const struct piece *piece = &g_array_index(text->pieces, struct piece, i);
+        g_autoptr(PangoLayoutIter) iterator = pango_layout_get_iter(piece->layout);
+        do {
+            PangoRectangle cluster;
+            pango_layout_iter_get_cluster_extents(iterator, NULL, &cluster);
+            int x = CLAMP(piece->at[X] + PANGO_PIXELS(cluster.x), 0, text->size[X]);
+            g_array_append_val(starts, x);
+        } while (pango_layout_iter_next_cluster(iterator));
+    }
+    g_array_append_val(starts, text->size[X]);
+    g_array_sort(starts, compare_integers);
+
+    GArray *cuts = g_array_new(FALSE, FALSE, sizeof(int));
+    int x = 0;
+    g_array_append_val(cuts, x);
+    for (guint i = 0; i < starts->len; i++)
+        while (x < g_array_index(starts, int, i)) {
+            x = MIN(x + WIDEST_CUT, g_array_index(starts, int, i));
+            g_array_append_val(cuts, x);
+        }
+    return cuts;
+}
+
+static void use_color(cairo_t *cairo, uint32_t color)
+{
+    cairo_set_source_rgba(cairo, color_channel(color, 2) / 255.0, color_channel(color, 1) / 255.0,
+                          color_channel(color, 0) / 255.0, color_alpha(color) / 255.0);
+}
+
+static void trace_pieces(cairo_t *cairo, const struct text *text, const int start[AXES],
+                         const int size[AXES], void (*trace)(cairo_t *cairo, PangoLayout *layout))
+{
+    double reach = text->style.em + text->style.outline_width;
+    for (guint i = 0; i < text->pieces->len; i++) {
+        const struct piece *piece = &g_array_index(text->pieces, struct piece, i);
+        bool near = true;
+        for (int axis = X; axis < AXES; axis++)
+            near &= piece->at[axis] - reach < start[axis] + size[axis] &&
+                    piece->at[axis] + piece->size[axis] + reach > start[axis];
+        if (!near)
+            continue;
+        cairo_move_to(cairo, piece->at[X] - start[X], piece->at[Y] - start[Y]);
+        trace(cairo, piece->layout);
+    }
+}
+
+struct image *text_draw(const struct text *text, const int start[AXES], const int size[AXES],
+                        GError **error)
+{
+    const struct text_style *style = &text->style;
+    if (MAX(size[X], size[Y]) > CANVAS_MAX_SIDE) {
+        error_set(
+            error,
+            "comes to %dx%d screen pixels, past the limit of %d a side for text that is no ticker",
+            size[X], size[Y], CANVAS_MAX_SIDE);
+        return NULL;
+    }
+    IMAGE_SCOPED struct image *image = image_create(size[X], size[Y], 1, false, error);
+    if (!image)
+        return NULL;
+    cairo_t *cairo = canvas_open(image);
+    use_color(cairo, style->background);
+    cairo_paint(cairo);
+    if (style->outline_width > 0) {
+        use_color(cairo, style->outline_color);
+        cairo_set_line_width(cairo, 2 * style->outline_width);
+        cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
+        trace_pieces(cairo, text, start, size, pango_cairo_layout_path);
+        cairo_stroke(cairo);
+    }
+    use_color(cairo, style->color);
+    trace_pieces(cairo, text, start, size, pango_cairo_show_layout);
+    return canvas_close(cairo, image, error) ? g_steal_pointer(&image) : NULL;
+}

@@ -1,0 +1,20 @@
+// What text.c lays out and text_draw.c draws.
+#pragma once
+
+#include <pango/pangocairo.h>
+
+#include "art/text.h"
+
+// Pango counts in 32 bits, which a long ticker outgrows, so text is set in pieces.
+struct piece {
+    PangoLayout *layout;
+    int at[AXES], size[AXES];
+    bool flush_right; // it follows a tab, on the line of the piece before
+};
+
+struct text {
+    struct text_style style;
+    GArray *pieces;
+    int size[AXES];
+    GPtrArray *remarks;
+};

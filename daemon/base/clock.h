@@ -1,0 +1,36 @@
+// The two clocks, in nanoseconds.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <time.h>
+
+#define NS_PER_US INT64_C(1000)
+#define NS_PER_MS INT64_C(1000000)
+#define NS_PER_SECOND INT64_C(1000000000)
+#define NS_PER_MINUTE (60 * NS_PER_SECOND)
+#define TIME_NEVER INT64_MAX
+
+static inline int64_t monotonic_ns(void)
+{
+    return g_get_monotonic_time() * NS_PER_US;
+}
+
+static inline int64_t realtime_ns(void)
+{
+    return g_get_real_time() * NS_PER_US;
+}
+
+static inline struct tm local_time_at(int64_t time_ns)
+{
+    struct tm local = {.tm_mday = 1};
+    localtime_r(&(time_t){(time_t)(time_ns / NS_PER_SECOND)}, &local);
+    return local;
+}
+
+// A board with no battery starts in 1970, or on the day that its system was built.
+static inline bool clock_was_set(const struct tm *local)
+{
+    return local->tm_year + 1900 >= 2025;
+}

@@ -1,0 +1,69 @@
+#include "cli/program.h"
+#include "preview/window.h"
+#include "service/audience.h"
+#include "service/daemon.h"
+
+// SDL has no descriptor to wait on.
+#define POLLING_INTERVAL_NS (8 * NS_PER_MS)
+
+struct preview {
+    struct daemon daemon;
+    struct audience audience;
+    struct timer polling;
+};
+
+static void on_deed(void *data, const struct deed *deed)
+{
+    struct preview *preview = data;
+    audience_act(&preview->audience, preview->daemon.players, deed);
+}
+
+static void poll_windows(void *data)
+{
+    struct preview *preview = data;
+    if (!windows_dispatch(on_deed, preview))
+        sd_event_exit(preview->daemon.loop, EXIT_SUCCESS);
+    timer_set_after(&preview->polling, POLLING_INTERVAL_NS);
+}
+
+int main(int argc, char **argv)
+{
+    g_autofree char *size = NULL, *rate = NULL, *date = NULL, *socket_path = NULL;
+    const GOptionEntry entries[] = {
+        {"size", 0, 0, G_OPTION_ARG_STRING, &size, "The panel, before rotation (1920x1080)", "WxH"},
+        {"rate", 0, 0, G_OPTION_ARG_STRING, &rate, "Its refresh rate (60)", "HZ"},
+        {"date", 0, 0, G_OPTION_ARG_STRING, &date, "The local time to start at (now)",
+         "2027-03-01T09:30:00"},
+        {"socket", 0, 0, G_OPTION_ARG_FILENAME, &socket_path, "Listen for parallaxctl there",
+         "PATH"},
+        {0},
+    };
+    g_autoptr(GOptionContext) context = g_option_context_new("[FILE]");
+    g_option_context_set_summary(
+        context, "Shows a sign in a window for each display, and reloads it when a file is saved.");
+    g_option_context_add_main_entries(context, entries, NULL);
+    program_parse_options(context, &argc, &argv);
+    if (argc > 2)
+        program_misused("one file at a time, and not \"%s\" as well", argv[2]);
+
+    struct stand_in windows = {"display", program_panel(size, rate), window_create,
+                               .every_host = true};
+    struct daemon_options options = {
+        .config_path = argc > 1 ? argv[1] : PARALLAXD_CONFIG,
+        .socket_path = socket_path,
+        .stand_in = &windows,
+        .kernels = program_kernels(),
+        .role = ROLE_PREVIEW,
+        .date_shift_ns = date ? program_unix_ns(date) - realtime_ns() : 0,
+    };
+    struct preview preview = {0};
+    daemon_init(&preview.daemon, &options);
+    g_autoptr(GError) error = NULL;
+    if (!windows_init(&error))
+        sd_event_exit(preview.daemon.loop, program_failed(error));
+    timer_init(&preview.polling, preview.daemon.loop, poll_windows, &preview);
+    timer_set_after(&preview.polling, 0);
+    int status = daemon_run(&preview.daemon);
+    timer_finish(&preview.polling);
+    return status;
+}

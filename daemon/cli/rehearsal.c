@@ -1,0 +1,119 @@
+#include "cli/rehearsal.h"
+
+#include <stdio.h>
+
+#include "scene/stock.h"
+#include "service/sandbox.h"
+
+#define LAST_FRAME (INT64_C(1) << 40)
+
+int64_t rehearsal_count(const char *option, const char *text, int64_t least, int64_t fallback)
+{
+    gint64 count = fallback;
+    if (text && !g_ascii_string_to_signed(text, 10, least, LAST_FRAME, &count, NULL))
+        program_misused("%s takes a whole number from %d to 2^40, not \"%s\"", option, (int)least,
+                        text);
+    return count;
+}
+
+static void *find_section(const struct config *config, const GPtrArray *sections, const char *type,
+                          const char *name, struct report *report)
+{
+    void *section = config_find(sections, name);
+    g_autofree char *hint = config_hint(sections, name);
+    if (!section)
+        report_error(report, (struct place){.file = config->path}, "there is no [%s %s]%s", type,
+                     name, hint);
+    return section;
+}
+
+// A whole wall is the display NULL.
+static GPtrArray *choose_displays(const struct config *config, const struct arguments *arguments,
+                                  enum reach reach, struct report *report)
+{
+    if (!arguments->display && !(reach == REACH_WALL_OR_DISPLAY && config_wall(config)))
+        return config_local_displays(config, report);
+    GPtrArray *displays = g_ptr_array_new();
+    void *display = arguments->display ? find_section(config, config->displays, "display",
+                                                      arguments->display, report)
+                                       : NULL;
+    if (display || !arguments->display)
+        g_ptr_array_add(displays, display);
+    return displays;
+}
+
+static void load_shows(struct rehearsal *rehearsal, struct config *config,
+                       const struct arguments *arguments, enum reach reach, struct report *report)
+{
+    struct venue venue = {.panel = program_panel(arguments->size, arguments->rate),
+                          .kernels = program_kernels()};
+    const struct scene_config *scene = config->scenes->pdata[0];
+    if (arguments->scene && (scene->section.name || !g_str_equal(arguments->scene, "default")))
+        scene = find_section(config, config->scenes, "scene", arguments->scene, report);
+    g_autoptr(GPtrArray) displays = choose_displays(config, arguments, reach, report);
+    struct stock *stock = stock_create();
+    for (guint i = 0;
+         scene && i < displays->len && (reach == REACH_ALL_DISPLAYS || rehearsal->shows->len == 0);
+         i++) {
+        venue.display = displays->pdata[i];
+        if (!venue.display && !config_wall(config)->section.broken) {
+            venue.panel.width = config_wall(config)->size[X];
+            venue.panel.height = config_wall(config)->size[Y];
+        }
+        if (!arguments->scene || display_config_shows(venue.display, scene))
+            g_ptr_array_add(rehearsal->shows, show_create(config, &venue, stock,
+                                                          rehearsal->start_unix_ns, false, report));
+    }
+    if (rehearsal->shows->len == 0 && report_error_count(report) == 0)
+        report_error(report, section_place(displays->pdata[0], "scenes"), "does not list %s",
+                     arguments->scene);
+    stock_destroy(stock);
+}
+
+bool rehearsal_init(struct rehearsal *rehearsal, const struct arguments *arguments,
+                    enum reach reach)
+{
+    program_panel(arguments->size, arguments->rate); // wrong usage is told before a wrong file
+    *rehearsal = (struct rehearsal){arguments->operand ? arguments->operand : PARALLAXD_CONFIG,
+                                    g_ptr_array_new_with_free_func((GDestroyNotify)show_unref),
+                                    program_unix_ns(arguments->date)};
+    REPORT_SCOPED struct report *report = report_create();
+    struct config *config = config_load(rehearsal->path, report);
+    if (config)
+        load_shows(rehearsal, config, arguments, reach, report);
+    if (config && reach == REACH_ALL_DISPLAYS)
+        sandbox_check(config, report);
+    config_unref(config);
+    g_autofree char *problems = report_text(report);
+    if (problems)
+        fprintf(stderr, "%s\n", problems);
+    if (report_error_count(report) > 0)
+        return false;
+    struct director *director = &rehearsal->director;
+    director_set_show(director, rehearsal->shows->pdata[0]);
+    if (arguments->scene)
+        director_hold(director, show_find_scene(director->show, arguments->scene));
+    // Somebody who works on a sign at night wants to see it all the same.
+    director->power = arguments->date && !arguments->scene ? POWER_BY_HOURS : POWER_ON;
+    return true;
+}
+
+void rehearsal_finish(struct rehearsal *rehearsal)
+{
+    director_finish(&rehearsal->director);
+    g_ptr_array_unref(rehearsal->shows);
+}
+
+void rehearsal_seek(struct rehearsal *rehearsal, int64_t frame)
+{
+    struct director *director = &rehearsal->director;
+    director_seek(director, frame, rehearsal->start_unix_ns);
+    int64_t period_ns = director->show->clock_period_ns;
+    if (director->unix_ns / period_ns == director->show->unix_ns / period_ns)
+        return;
+    REPORT_SCOPED struct report *report = report_create();
+    struct show *show = show_refresh(director->show, director->unix_ns, false, report);
+    if (show != director->show)
+        director_set_show(director, show);
+    show_unref(show);
+}

@@ -1,0 +1,76 @@
+#include <stdio.h>
+#include <unistd.h>
+
+#include "art/export.h"
+#include "base/clock.h"
+#include "cli/rehearsal.h"
+#include "scene/snapshot.h"
+
+#define CLIP_SECONDS 5
+#define PROGRESS_INTERVAL_NS (500 * NS_PER_MS)
+
+struct progress {
+    int64_t total, start_ns, shown_ns;
+};
+
+static void show_progress(struct progress *progress, int64_t done)
+{
+    int64_t now_ns = monotonic_ns();
+    if (now_ns - progress->shown_ns < PROGRESS_INTERVAL_NS || !isatty(STDERR_FILENO))
+        return;
+    progress->shown_ns = now_ns;
+    double seconds_each = (double)(now_ns - progress->start_ns) / NS_PER_SECOND / (double)done;
+    fprintf(stderr, "\r\033[KFrame %" G_GINT64_FORMAT " of %" G_GINT64_FORMAT ", %.0f s left", done,
+            progress->total, seconds_each * (double)(progress->total - done));
+}
+
+static bool render(struct rehearsal *rehearsal, const struct arguments *arguments, int64_t first,
+                   int64_t count, GError **error)
+{
+    const struct director *director = &rehearsal->director;
+    struct progress progress = {count, monotonic_ns()};
+    progress.shown_ns = progress.start_ns;
+    struct snapshot snapshot;
+    struct export *export = NULL;
+    bool written =
+        snapshot_init(&snapshot, director->show, !arguments->panel, error) &&
+        (export = export_open(arguments->output, director->show->venue.panel.refresh_mhz, error));
+    for (int64_t i = 0; written && i < count; i++) {
+        rehearsal_seek(rehearsal, first + i);
+        painter_set_show(&snapshot.painter, director->show);
+        snapshot_draw(&snapshot, director_is_powered(director) ? &director->cue : NULL);
+        if (i == 0 && !director_is_powered(director))
+            fprintf(stderr, "The picture is black: this time is outside the display's hours.\n");
+        written = export_add_frame(export, &snapshot.picture, error);
+        show_progress(&progress, i + 1);
+    }
+    written = written && export_commit(export, error);
+    if (progress.shown_ns != progress.start_ns)
+        fputs("\r\033[K", stderr);
+    export_destroy(export);
+    snapshot_finish(&snapshot);
+    return written;
+}
+
+int subcommand_render(const struct arguments *arguments)
+{
+    enum export_format format =
+        arguments->output ? export_format_of(arguments->output) : EXPORT_UNKNOWN;
+    if (format == EXPORT_UNKNOWN)
+        program_misused("render needs -o with a name that ends in .png, .webp or .y4m, or -o -");
+    if (g_str_equal(arguments->output, "-") && isatty(STDOUT_FILENO))
+        program_misused("-o - writes video; pipe it into a player or a file");
+    int64_t clip = ratio_round(
+        ratio_of((int64_t)CLIP_SECONDS * program_panel(NULL, arguments->rate).refresh_mhz, 1000));
+    int64_t first = rehearsal_count("--frame", arguments->frame, 0, 0);
+    int64_t count =
+        rehearsal_count("--frames", arguments->frames, 1, format == EXPORT_PNG ? 1 : MAX(clip, 1));
+    if (format == EXPORT_PNG && count > 1)
+        program_misused("a PNG file holds one frame; render to .webp or .y4m");
+    REHEARSAL_SCOPED struct rehearsal rehearsal;
+    if (!rehearsal_init(&rehearsal, arguments, REACH_WALL_OR_DISPLAY))
+        return EXIT_FAILURE;
+    g_autoptr(GError) error = NULL;
+    return render(&rehearsal, arguments, first, count, &error) ? EXIT_SUCCESS
+                                                               : program_failed(error);
+}

@@ -1,0 +1,166 @@
+// The values of text, schedules and input.
+#include "base/pixel.h"
+#include "config/scan.h"
+#include "config/values.h"
+#include "config/window.h"
+
+#define SHORTEST_TURN_US 100000
+
+static bool parse_duration(const char *text, void *value)
+{
+    static const struct {
+        const char *name;
+        int64_t microseconds;
+    } units[] = {{"ms", 1000}, {"min", 60000000}, {"h", 3600000000}, {"s", 1000000}, {"", 1000000}};
+    struct ratio amount;
+    if (!scan_number(&text, &amount) || amount.numerator < 0)
+        return false;
+    size_t unit = 0;
+    while (!scan_word(&text, units[unit].name))
+        unit++;
+    *(int64_t *)value = ratio_round(ratio_times(amount, units[unit].microseconds));
+    return scan_end(&text);
+}
+
+const struct value_type value_duration = {"a duration", "500ms, 20s, 5min or 1h",
+                                          .parse = parse_duration};
+
+static bool parse_turn(const char *text, void *value)
+{
+    return parse_duration(text, value) && *(int64_t *)value >= SHORTEST_TURN_US;
+}
+
+const struct value_type value_turn = {"a duration of 100ms or more", "500ms, 20s, 5min or 1h",
+                                      .parse = parse_turn};
+
+static bool parse_boolean(const char *text, void *value)
+{
+    for (int i = 0; value_boolean.keywords[i]; i++)
+        if (g_ascii_strcasecmp(text, value_boolean.keywords[i]) == 0) {
+            *(bool *)value = i % 2;
+            return true;
+        }
+    return false;
+}
+
+const struct value_type value_boolean = {
+    "yes or no", "yes or no", parse_boolean,
+    KEYWORDS("no", "yes", "false", "true", "off", "on", "0", "1")};
+
+static bool parse_window(const char *text, void *value)
+{
+    struct window window;
+    if (!window_parse(text, &window))
+        return false;
+    value_append(value, &window, sizeof window);
+    return true;
+}
+
+const struct value_type value_window = {
+    "a time window",
+    "days, dates, times or all three, like Mon-Fri 2027-12-01..2027-12-26 11:00-15:00",
+    parse_window, KEYWORDS("never", "always"), value_finish_array};
+
+static bool parse_names(const char *text, void *value)
+{
+    char **names = *(char ***)value = g_strsplit(text, ",", -1);
+    for (char **name = names; *name; name++)
+        if (!*g_strstrip(*name))
+            return false;
+    return *names != NULL;
+}
+
+static void finish_names(void *value)
+{
+    g_strfreev(*(char ***)value);
+}
+
+const struct value_type value_names = {"a list of names", "names with commas between them",
+                                       parse_names, .finish = finish_names};
+
+static bool parse_text(const char *text, void *value)
+{
+    GString **lines = value;
+    if (*lines)
+        g_string_append_c(*lines, '\n');
+    *lines = *lines ? g_string_append(*lines, text) : g_string_new(text);
+    return true;
+}
+
+static void finish_text(void *value)
+{
+    if (*(GString **)value)
+        g_string_free(*(GString **)value, TRUE);
+}
+
+const struct value_type value_text = {"text", "anything", parse_text, .finish = finish_text};
+
+static bool parse_clock(const char *text, void *value)
+{
+    g_autoptr(GDateTime) sample = g_date_time_new_from_unix_utc(0);
+    g_autofree char *shown = g_date_time_format(sample, text);
+    return shown && value_name.parse(text, value);
+}
+
+const struct value_type value_clock = {"a clock's format",
+                                       "one like %H:%M, and %% for a percent sign", parse_clock,
+                                       .finish = value_finish_string};
+
+static bool parse_outline(const char *text, void *value)
+{
+    struct outline *outline = value;
+    outline->color = COLOR_BLACK;
+    if (!scan_length(&text, &outline->width) || outline->width.amount.numerator < 0)
+        return false;
+    scan_word(&text, ",");
+    return scan_end(&text) || (scan_color(&text, &outline->color) && scan_end(&text));
+}
+
+const struct value_type value_outline = {"an outline", "a width and a colour, like 2 black",
+                                         .parse = parse_outline};
+
+static bool parse_number(const char *text, void *value)
+{
+    struct length length;
+    if (!scan_length(&text, &length))
+        return false;
+    *(struct ratio *)value = length.amount;
+    return scan_end(&text) && ABS(ratio_to_double(length.amount)) <= 100;
+}
+
+const struct value_type value_depth = {"a depth", "0.5 or 50%, up to 100 either way",
+                                       .parse = parse_number};
+
+static bool parse_whole(const char *text, void *value)
+{
+    return scan_integer(&text, 0, SCREEN_MAX_SIDE, value) && scan_end(&text);
+}
+
+const struct value_type value_wall_place = {"a place on the wall", "panel pixels, from 0 to 32768",
+                                            .parse = parse_whole};
+
+static bool parse_action(const char *text, void *value)
+{
+    struct action *action = value;
+    for (unsigned verb = ACTION_NEXT; verb <= ACTION_SHOW; verb++)
+        if (scan_word(&text, value_action.keywords[verb - ACTION_NEXT])) {
+            action->verb = verb;
+            if (verb != ACTION_SHOW || !g_ascii_isspace(*text))
+                return verb != ACTION_SHOW && scan_end(&text);
+            action->scene = g_strstrip(g_strdup(text));
+            return true;
+        }
+    return false;
+}
+
+static void finish_action(void *value)
+{
+    g_free(((struct action *)value)->scene);
+}
+
+const struct value_type value_action = {
+    "an action", "next, previous, resume or show SCENE", parse_action,
+    KEYWORDS("next", "previous", "resume", "show"), finish_action};
+
+const struct value_type value_align = {"an alignment", "left, center or right",
+                                       KEYWORDS("left", "center", "right")};

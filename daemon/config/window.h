@@ -1,0 +1,15 @@
+// A time window, such as "Mon-Fri 11:00-15:00" or "2027-12-01..2027-12-26", in local time.
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <time.h>
+
+struct window {
+    unsigned days;                // a bit for each, from Monday; none for "never"
+    guint32 first_day, last_day;  // as GDate counts them
+    int start_minute, end_minute; // it runs into the next day if the end is not after the start
+};
+
+bool window_parse(const char *text, struct window *window);
+bool windows_hold(const GArray *windows, const struct tm *local);

@@ -1,0 +1,17 @@
+// The virtual terminal that this process runs on, if any. While it is taken, it is in front and
+// draws no text, and the kernel asks before it switches to another.
+#pragma once
+
+#include <signal.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#define CONSOLE_LEAVE_SIGNAL ((uint32_t)SIGRTMIN) // answer with console_allow_switch
+#define CONSOLE_RETURN_SIGNAL ((uint32_t)SIGRTMIN + 1)
+
+// NULL if there is none.
+struct console *console_take(void);
+// Takes NULL too.
+void console_give_back(struct console *console);
+void console_switch_to(const struct console *console, int number);
+void console_allow_switch(const struct console *console, bool allowed);

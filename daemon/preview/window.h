@@ -1,0 +1,12 @@
+// An output in a desktop window, in which the mouse is a finger. It shows the picture upright.
+#pragma once
+
+#include "input/deed.h"
+#include "output/output.h"
+
+// Fails where there is no desktop.
+bool windows_init(GError **error);
+// The window opens when the output is started.
+struct output *window_create(const char *name, const struct panel *panel, GError **error);
+// Returns false once the user wants to leave.
+bool windows_dispatch(void (*on_deed)(void *data, const struct deed *deed), void *data);

@@ -1,0 +1,66 @@
+#include "service/fallback.h"
+
+#include "base/file.h"
+
+#define CARD_LINES 5
+#define CARD_LINE_CHARACTERS 300
+
+static char *last_good_path(void)
+{
+    const char *folder = g_getenv("STATE_DIRECTORY");
+    return folder ? g_build_filename(folder, "last-good.ini", NULL) : NULL;
+}
+
+GBytes *fallback_read_last_good(void)
+{
+    g_autofree char *path = last_good_path();
+    return path ? file_read(path, CONFIG_MAX_BYTES, NULL) : NULL;
+}
+
+bool fallback_save_last_good(const struct config *config, GError **error)
+{
+    g_autofree char *path = last_good_path();
+    g_autoptr(GBytes) saved = fallback_read_last_good();
+    if (!path || (saved && g_bytes_equal(saved, config->text)))
+        return true;
+    size_t size;
+    const char *text = g_bytes_get_data(config->text, &size);
+    return g_file_set_contents_full(path, text, (gssize)size,
+                                    G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
+                                    0600, error);
+}
+
+static void add_displays(GString *card, const struct config *config)
+{
+    for (guint i = 0; i < config->displays->len; i++) {
+        const struct display_config *display = config->displays->pdata[i];
+        if (display->section.broken)
+            continue;
+        g_string_append_printf(card, "[%s]\n", display->section.title);
+        if (section_sets(&display->section, "rotate"))
+            g_string_append_printf(card, "rotate = %d\n", display->rotate);
+        if (display->host)
+            g_string_append_printf(card, "host = %s\n", display->host);
+        if (display->connector && config->displays->len > 1)
+            g_string_append_printf(card, "connector = %s\n", display->connector);
+    }
+}
+
+GBytes *fallback_card(const char *problem, const struct config *config)
+{
+    GString *card = g_string_new(NULL);
+    if (config)
+        add_displays(card, config);
+    if (config && config_input(config)->console)
+        g_string_append(card, "[input]\nconsole = yes\n");
+    g_string_append(card, "[scene]\nwidth = 1000\nbackground = #24344d\n"
+                          "[layer card]\nsize = 20\nwidth = 84%\nleft = center\ntop = center\n"
+                          "text = This sign cannot load its file.\n");
+    g_auto(GStrv) lines = g_strsplit(problem, "\n", CARD_LINES + 1);
+    for (int i = 0; i < CARD_LINES && lines[i]; i++) {
+        g_autofree char *line =
+            g_utf8_substring(lines[i], 0, MIN(g_utf8_strlen(lines[i], -1), CARD_LINE_CHARACTERS));
+        g_string_append_printf(card, "text =\ntext = %s\n", line);
+    }
+    return g_string_free_to_bytes(card);
+}

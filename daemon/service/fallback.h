@@ -1,0 +1,12 @@
+// What shows when the file does not load: the last one that did, or a card that names the problem.
+// Both are INI text, which takes the file's place and goes through the same loader.
+#pragma once
+
+#include "config/config.h"
+
+// The copy is in $STATE_DIRECTORY; without that, there is none. It is written only if it differs.
+bool fallback_save_last_good(const struct config *config, GError **error);
+GBytes *fallback_read_last_good(void);
+
+// The card is for the displays of `config`, as far as they are right. That may be NULL.
+GBytes *fallback_card(const char *problem, const struct config *config);
