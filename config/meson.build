@@ -1,7 +1,8 @@
-install_subdir('../assets/city', install_dir: artdir)
+foreach art : ['cafe', 'city', 'lobby', 'museum', 'tiles']
+  install_subdir('../assets' / art, install_dir: artdir)
+endforeach
 
-foreach example : ['tiles']
-  install_subdir('../assets' / example, install_dir: artdir)
+foreach example : ['cafe', 'lobby', 'menus', 'museum', 'tiles']
   meson.add_install_script(
     'install.sh',
     'replace',
