@@ -42,3 +42,16 @@ subdir('systemd')
 if get_option('tests')
   subdir('tests')
 endif
+
+summary(
+  {
+    'Preview': sdl.found(),
+    'Kernel sets': ['scalar'] + instruction_sets.keys(),
+    'INI file': configdir / 'parallaxd.ini',
+    'Art and examples': artdir,
+    'Unit': get_option('prefix') / get_option('unitdir') / 'parallaxd.service',
+  },
+  section: 'Programs',
+  bool_yn: true,
+  list_sep: ', ',
+)

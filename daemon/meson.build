@@ -16,6 +16,27 @@ instruction_sets = {
   'aarch64': {'neon': []},
 }.get(host_machine.cpu_family(), {})
 
+# Each is a file of art/, an option, and a HAVE_ macro that is 0 or 1.
+optional_formats = {
+  'gif': cc.find_library('gif', has_headers: 'gif_lib.h', required: get_option('gif')),
+  'svg': dependency('librsvg-2.0', version: '>= 2.52', include_type: 'system', required: get_option('svg')),
+  'webp': dependency('libwebpdemux', required: get_option('webp')),
+  'pixbuf': dependency('gdk-pixbuf-2.0', include_type: 'system', required: get_option('pixbuf')),
+}
+format_files = []
+format_libraries = []
+foreach name, library : optional_formats
+  add_project_arguments('-DHAVE_@0@=@1@'.format(name.to_upper(), library.found().to_int()), language: 'c')
+  summary(name, library.found(), section: 'Pictures, beside PNG and JPEG', bool_yn: true)
+  if library.found()
+    format_files += name
+    format_libraries += library
+  endif
+endforeach
+if 'webp' in format_files
+  format_libraries += dependency('libwebpmux')
+endif
+
 libraries = []
 foreach isa, flags : instruction_sets
   libraries += static_library(
@@ -42,19 +63,14 @@ modules = {
   },
   'art': {
     'files': [
-      'canvas', 'charset', 'export', 'formats', 'gif', 'image', 'jpeg', 'map', 'orientation',
-      'palette_file', 'pixbuf', 'png', 'resample', 'retouch', 'svg', 'text', 'text_draw', 'webp',
-    ],
-    'sees': [
-      cc.find_library('gif', has_headers: 'gif_lib.h'),
-      dependency('gdk-pixbuf-2.0', include_type: 'system'),
+      'canvas', 'charset', 'export', 'formats', 'image', 'jpeg', 'map', 'orientation',
+      'palette_file', 'png', 'resample', 'retouch', 'text', 'text_draw',
+    ] + format_files,
+    'sees': format_libraries + [
       dependency('lcms2'),
       dependency('libexif'),
       dependency('libjpeg'),
       dependency('libpng', include_type: 'system'),
-      dependency('librsvg-2.0', version: '>= 2.52', include_type: 'system'),
-      dependency('libwebpdemux'),
-      dependency('libwebpmux'),
       dependency('pangocairo', version: '>= 1.50', include_type: 'system'),
       dependency('fontconfig'),
     ],

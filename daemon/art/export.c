@@ -5,8 +5,10 @@
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
+#if HAVE_WEBP
 #include <webp/encode.h>
 #include <webp/mux.h>
+#endif
 
 #include "base/memory.h"
 #include "base/ratio.h"
@@ -19,7 +21,7 @@ struct export
     char *partial_path; // NULL for a stream
     FILE *file;
     int64_t frame_count;
-    WebPAnimEncoder *animation;
+    struct WebPAnimEncoder *animation;
 };
 
 enum export_format export_format_of(const char *path)
@@ -90,6 +92,7 @@ static bool add_png(struct export *export, const struct surface *frame, GError *
            cannot_write(export, ferror(export->file) ? g_strerror(errno) : png.message, error);
 }
 
+#if HAVE_WEBP
 static int elapsed_ms(const struct export *export)
 {
     return (int)ratio_round(ratio_of(export->frame_count * 1000000, export->refresh_mhz));
@@ -128,6 +131,13 @@ static bool finish_webp(struct export *export, GError **error)
     WebPDataClear(&data);
     return written;
 }
+#else
+static bool add_webp(struct export *export, G_GNUC_UNUSED const struct surface *frame,
+                     GError **error)
+{
+    return cannot_write(export, "this build lacks the WebP format; write .y4m or .png", error);
+}
+#endif
 
 // 4:4:4 keeps the edges of pixel art. The colours are BT.601, which readers of Y4M assume.
 static bool add_y4m(struct export *export, const struct surface *frame, GError **error)
@@ -168,8 +178,10 @@ bool export_add_frame(struct export *export, const struct surface *frame, GError
 
 bool export_commit(struct export *export, GError **error)
 {
+#if HAVE_WEBP
     if (export->animation && !finish_webp(export, error))
         return false;
+#endif
     if (fflush(export->file) != 0 ||
         (export->partial_path && rename(export->partial_path, export->path) != 0))
         return cannot_write(export, g_strerror(errno), error);
@@ -185,7 +197,9 @@ void export_destroy(struct export *export)
         fclose(export->file);
     if (export->partial_path)
         remove(export->partial_path);
+#if HAVE_WEBP
     WebPAnimEncoderDelete(export->animation);
+#endif
     g_free(export->partial_path);
     g_free(export->path);
     g_free(export);

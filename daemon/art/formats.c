@@ -31,6 +31,27 @@ static const struct format {
     {MAGIC(0, "version https://git-lfs"), .unreadable = "a Git LFS pointer"},
 };
 
+// Stands in for a decoder that the build has left out.
+#define LACKING(decoder, format)                                                                   \
+    struct image *decoder(G_GNUC_UNUSED const struct encoded *file, GError **error)                \
+    {                                                                                              \
+        error_set(error, "is " format ", which this build lacks; export it as PNG or JPEG");       \
+        return NULL;                                                                               \
+    }
+
+#if !HAVE_GIF
+LACKING(decode_gif, "in the GIF format")
+#endif
+#if !HAVE_SVG
+LACKING(decode_svg, "in the SVG format")
+#endif
+#if !HAVE_WEBP
+LACKING(decode_webp, "in the WebP format")
+#endif
+#if !HAVE_PIXBUF
+LACKING(decode_with_pixbuf, "no picture, or needs gdk-pixbuf (BMP, TIFF, TGA and others)")
+#endif
+
 void encoded_reject(GError **error, const char *format, const char *reason)
 {
     error_set(error, "is a damaged or half-copied %s file (%s)", format, reason);
