@@ -83,7 +83,7 @@ static struct text_style style_of(const struct layer *layer, const struct screen
         .color = text->color,
         .outline_color = text->outline.color,
         .background = text->background,
-        .align = section_sets(section, "align") ? text->align / 2.0 : -1,
+        .align = section_sets(section, "align") ? (double)text->align / 2 : -1,
         .padding = to_pixels(screen, text->padding, Y),
         .size = {to_pixels(screen, config->size[X], X), to_pixels(screen, config->size[Y], Y)},
         .widest = screen->size[X],

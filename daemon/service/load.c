@@ -32,7 +32,7 @@ static bool try_current(struct load *load)
 // Takes the text. What is wrong with it would only distract from what is wrong with the file.
 static bool try_text(struct load *load, GBytes *text)
 {
-    g_autoptr(GBytes) owned = text;
+    G_GNUC_UNUSED g_autoptr(GBytes) owned = text;
     REPORT_SCOPED struct report *report = report_create();
     struct config *config = text ? config_parse(load->path, text, report) : NULL;
     load->options.lenient = true;

@@ -84,7 +84,7 @@ static void watch_path(struct watcher *watcher, const char *path, int links_left
 static void on_settled(void *data)
 {
     struct watcher *watcher = data;
-    g_autoptr(GPtrArray) old = watcher->watches;
+    G_GNUC_UNUSED g_autoptr(GPtrArray) old = watcher->watches;
     watcher->watches = g_ptr_array_new_with_free_func(watch_destroy);
     for (char **path = watcher->paths; *path; path++)
         watch_path(watcher, *path, MOST_LINKS);
