@@ -1,0 +1,159 @@
+parallaxctl(1)
+
+# NAME
+
+parallaxctl - check, render and time a sign, and control parallaxd
+
+# SYNOPSIS
+
+*parallaxctl* _COMMAND_ [_OPTION_...]
+
+# COMMANDS THAT NEED NO DAEMON
+
+The first three need no display either. They load and draw with the daemon's own
+code. _FILE_ is _/etc/parallaxd/parallaxd.ini_ unless you name another.
+
+*check* [_FILE_]
+	Load the file and all its art, for every display of this machine. List every
+	error and warning, then each scene's colour path and memory. Warnings do not
+	fail the check.
+
+*render* [_FILE_] *-o* _OUT_
+	Write frames to a file. Without *--display*, that is the whole wall if there
+	is one, and otherwise the first display. The picture is black outside the
+	display's *hours* only if you give *--date* and no *--scene*.
+
+*bench* [_FILE_]
+	Draw whole frames as fast as possible. Print the time for one, the colour
+	path, the kernels and the cores used, and whether this machine holds the
+	refresh rate: it does if drawing takes at most 75% of a frame. This draws
+	into ordinary memory; on a real display, watch *missed* in *status*.
+
+*outputs*
+	List the graphics cards, their connectors and the modes on offer, marking the
+	one that *mode = auto* takes. This needs root or the group _video_.
+
+# COMMANDS TO THE DAEMON
+
+The service answers only to root, so use *sudo*.
+
+*status*
+	Say what each display shows, how many frames it has missed, and why the last
+	load was rejected, if it was.
+
+*reload*
+	Have the daemon read its file and art again, and wait for the result. If the
+	file is rejected, print the messages and fail; the old picture goes on.
+
+*screenshot* _OUT.png_
+	Save what a display shows. The file is written with your own rights.
+
+*show* _SCENE_
+	Show this scene in place of the schedule, until *resume*. Input can still
+	visit other scenes.
+
+*next*
+	Start the next scene's turn now, passing over scenes with *when = never*.
+	After *show*, hold the next scene instead.
+
+*on*, *off*
+	Keep the screen powered, or not, whatever *hours* says, until *resume*.
+
+*resume*
+	Undo *show*, *on* and *off*. A restart undoes them too; a reload does not.
+
+# OPTIONS
+
+*--size* _WxH_
+	For *check*, *render* and *bench*: the panel's size before *rotate*, so a
+	portrait screen is still 1920x1080. That is the default.
+
+*--rate* _HZ_
+	For the same three: the refresh rate, 60 by default.
+
+*--date* _2027-03-01T09:30:00_
+	For the same three: the local time at frame 0, for schedules, clocks and
+	walls. The default is now.
+
+*--scene* _NAME_
+	For the same three: this scene, whatever the schedule says.
+
+*--display* _NAME_
+	For the same three: this *[display* _NAME_*]*, even if its *host* is another
+	machine. For *show*, *next*, *on*, *off* and *resume*: this display and not
+	all. For *screenshot*: this one and not the first.
+
+*-o*, *--output* _OUT_
+	For *render*. The ending chooses the format: _.png_ is one frame, _.webp_ a
+	lossless animation, and _.y4m_ uncompressed video. *-o -* writes that video
+	to standard output.
+
+*--frame* _N_
+	For *render* and *bench*: the first frame, 0 by default.
+
+*--frames* _K_
+	For *render* and *bench*: how many. By default an animation lasts five
+	seconds, and *bench* draws 600.
+
+*--panel*
+	For *render* and *screenshot*: the picture as it goes to a rotated panel, and
+	not upright as a viewer sees it.
+
+*--json*
+	For *status* and *bench*: print one JSON object.
+
+*--socket* _PATH_
+	The daemon's socket. The default is that of a daemon which you have started,
+	if there is one, and otherwise the service's.
+
+*--version*, *-h*, *--help*
+	Print the version, or the commands and options, and exit.
+
+# JSON
+
+*status --json* has:
+
+*file*, *showing*
+	The INI file's path, and what is on the screen: "file", "last-good" or
+	"card".
+
+*reloads*, *error*
+	How many reloads were accepted; and null, or why the last load was rejected.
+
+*kernels*
+	The set of drawing kernels in use.
+
+*waiting*
+	A sentence for each display that shows nothing, with the reason.
+
+*displays*
+	An object for each of the others, with *name*, *connector*, *width*,
+	*height*, *refresh_hz*, *warning*, *frames*, *missed*, *threads*, *powered*,
+	*held*, *scene*, *color_path* and *layers*. Each layer has a *name*, its
+	offsets *x* and *y* in screen pixels, and its *text* if it has any. *frames*
+	stands still while nothing moves.
+
+*bench --json* has *ms_per_frame*, *worst_ms*, *holds_rate*, *frames*, *width*,
+*height*, *threads*, *scene*, *color_path* and *kernels*.
+
+# ENVIRONMENT
+
+*PARALLAXD_SIMD* and *TZ*, as in *parallaxd*(8).
+
+# EXIT STATUS
+
+0 if the command did its work, 1 if it failed or the file was rejected, and 2
+for a wrong command line.
+
+# EXAMPLES
+
+See next Monday's breakfast menu, and make a video of a sign:
+
+```
+parallaxctl render cafe.ini -o breakfast.png --date 2027-03-01T08:00:00
+parallaxctl render sign.ini -o - --frames 1800 | ffmpeg -i - sign.mp4
+```
+
+# SEE ALSO
+
+*parallaxd*(8), *parallaxd.ini*(5), *parallax-preview*(1)
