@@ -22,8 +22,7 @@ ARCHITECTURES = {
 
 
 def libraries():
-    packages = re.search(r"^build_packages=\((.*?)\)", (ROOT / "dev").read_text(), re.M | re.S)[1]
-    return [name for name in packages.split() if name.startswith("lib")]
+    return re.findall(r"^ (lib.*-dev)", (ROOT / "debian/control").read_text(), re.M)
 
 
 def unpack(architecture, target):
