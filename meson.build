@@ -39,6 +39,7 @@ add_project_arguments(
 subdir('daemon')
 subdir('config')
 subdir('systemd')
+subdir('docs')
 if get_option('tests')
   subdir('tests')
 endif
@@ -46,6 +47,7 @@ endif
 summary(
   {
     'Preview': sdl.found(),
+    'Man pages': scdoc.found(),
     'Kernel sets': ['scalar'] + instruction_sets.keys(),
     'INI file': configdir / 'parallaxd.ini',
     'Art and examples': artdir,
