@@ -73,7 +73,7 @@ The service answers only to root, so use *sudo*.
 
 *--date* _2027-03-01T09:30:00_
 	For the same three: the local time at frame 0, for schedules, clocks and
-	walls. The default is now.
+	walls. The seconds are required. The default is now.
 
 *--scene* _NAME_
 	For the same three: this scene, whatever the schedule says.
@@ -147,7 +147,7 @@ for a wrong command line.
 
 # EXAMPLES
 
-See next Monday's breakfast menu, and make a video of a sign:
+See the menu of a Monday morning, and make a video of a sign:
 
 ```
 parallaxctl render cafe.ini -o breakfast.png --date 2027-03-01T08:00:00

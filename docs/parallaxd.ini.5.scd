@@ -37,12 +37,13 @@ the whole wall, or the scene's canvas. A _scene pixel_ is a pixel of the art, as
 # SYNTAX
 
 The file is UTF-8. A byte order mark, CRLF line ends and indentation do no harm.
-Case matters in names of layers, scenes, displays and files, and nowhere else.
+Section types, keys and keywords may be in any case; the names that you give to
+sections must match exactly.
 
 Lines that begin with *#* or *;* are comments. So is the rest of a line from a
 *;* with a space before it, or from a *#* with a space on both sides. To keep
-those in a value, put the value in double quotes. *text* takes its whole line,
-so no comment can follow it.
+those in a value, put the whole value in double quotes, which are dropped.
+*text* takes all of its line, so no comment can follow it.
 
 Only *text*, *when*, *hours* and *cycle* may be given more than once in a
 section. A repeated section, an unknown key, and a key that does not apply to
@@ -51,7 +52,7 @@ its section's source are errors.
 # VALUES
 
 _number_
-	Such as 12, -0.7 or 1/3.
+	Such as 12, -0.7 or 1/3, up to a million.
 
 _length_
 	Scene pixels, or a percentage of the screen along the same axis: 40, 10%.
@@ -67,7 +68,7 @@ _colour_
 	#rgb, #rrggbb, #rrggbbaa, or a CSS name such as teal or transparent.
 
 _duration_
-	500ms, 20s, 5min or 1h. A number alone is seconds.
+	500ms, 20s, 5min or 1h, up to 1000h. A number alone is seconds.
 
 _boolean_
 	yes, true, on or 1; no, false, off or 0.
@@ -89,7 +90,8 @@ _window_
 
 	The last date is inside the window, and the closing time is outside. A window
 	over midnight counts for the day on which it opens, so Fri 18:00-02:00 ends
-	early on Saturday. *always* and *never* are windows too.
+	early on Saturday. *always* is a window too, and so is *never*, which must
+	stand alone.
 
 _action_
 	*show* _SCENE_, *next*, *previous*, or *resume* to go back to the schedule.
@@ -448,7 +450,7 @@ clocks do. A layer on a wall jumps when you change its speed.
 A file that passes a limit is rejected, with a message that names the limit.
 
 - The INI file: 1 MiB, 256 layers, 64 scenes, 256 displays and 4096 tiles.
-- A number: 1000000.
+- One section: 1000 lines each of *when*, *hours* and *cycle*.
 - A picture: 65535 pixels a side, and 128 megapixels. An SVG is drawn at up to
   32767 a side.
 - A map: 65535 cells a side, in a file of 16 MiB.
