@@ -39,20 +39,21 @@ static bool create_buffer(int fd, struct dumb_buffer *buffer, struct surface *su
                       (uint32_t[4]){pitch}, (uint32_t[4]){0}, &buffer->framebuffer_id, 0) ||
         drmModeMapDumbBuffer(fd, buffer->handle, &offset))
         return refused("make a frame buffer", error);
-    void *pixels = mmap(NULL, buffer->size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)offset);
+    void *pixels =
+        mmap(NULL, (size_t)buffer->size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)offset);
     if (pixels == MAP_FAILED)
         return refused("map a frame buffer", error);
     surface->pixels = pixels;
     surface->pitch = pitch;
     // Fault the pages in now, and not in the middle of the first two frames.
-    memset(pixels, 0, buffer->size);
+    memset(pixels, 0, (size_t)buffer->size);
     return true;
 }
 
 static void destroy_buffer(int fd, const struct dumb_buffer *buffer, const struct surface *surface)
 {
     if (surface->pixels)
-        munmap(surface->pixels, buffer->size);
+        munmap(surface->pixels, (size_t)buffer->size);
     if (buffer->framebuffer_id)
         drmModeRmFB(fd, buffer->framebuffer_id);
     if (buffer->handle)
