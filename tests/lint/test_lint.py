@@ -31,7 +31,8 @@ def test_clang_tidy(path):
 
 
 def test_shellcheck():
-    run("shellcheck", "--external-sources", ".ci/run", "dev", *files("*/*.sh"))
+    run("shellcheck", "--external-sources", ".ci/run", "dev",
+        *files("*/*.sh", "docs/**/*.*sh", "debian/*.p*rm"))
 
 
 def test_flake8():
