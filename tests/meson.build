@@ -3,6 +3,17 @@ foreach name : ['compositor', 'modes', 'time', 'values']
   test(name, program, protocol: 'tap', timeout: 300)
 endforeach
 
+# A build that is instrumented for libFuzzer gets the real fuzzers, and any other their replay.
+fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
+foreach name : ['charset', 'ini', 'map', 'palette', 'request', 'values', 'window']
+  executable(
+    'test_fuzz_' + name,
+    ['fuzz/@0@.c'.format(name)] + (fuzzing ? [] : ['fuzz/replay.c']),
+    link_args: fuzzing ? ['-fsanitize=fuzzer'] : [],
+    dependencies: core,
+  )
+endforeach
+
 if not meson.is_cross_build()
   plain_loop = static_library(
     'plain_loop',
