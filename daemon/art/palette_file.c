@@ -54,31 +54,39 @@ static bool parse_colors(char **lines, uint32_t *colors, int *count, GError **er
     return true;
 }
 
-int palette_file_parse(char **lines, uint32_t colors[PALETTE_CAPACITY], GError **error)
+// Only the numbers count, so colours may be named in any encoding.
+static char **split_leniently(GBytes *contents)
 {
+    size_t size;
+    const char *data = g_bytes_get_data(contents, &size);
+    char *valid = g_utf8_make_valid(size > 0 ? data : "", (gssize)size);
+    g_autoptr(GBytes) text = g_bytes_new_take(valid, strlen(valid));
+    return file_split_lines(text, &(int){0});
+}
+
+int palette_file_parse(GBytes *contents, uint32_t colors[PALETTE_CAPACITY], GError **error)
+{
+    g_auto(GStrv) lines = split_leniently(contents);
+    if (!*lines || !(is_gimp(*lines) || is_jasc(*lines)))
+        return PALETTE_NOT_TEXT;
     int count = 0;
     return parse_colors(lines, colors, &count, error) ? count : 0;
 }
 
 int palette_file_load(const char *path, uint32_t colors[PALETTE_CAPACITY], GError **error)
 {
-    g_autoptr(GBytes) contents = file_read(path, UINT32_MAX, error);
-    if (!contents)
-        return 0;
-    // Only the numbers count, so colours may be named in any encoding.
-    size_t size;
-    const char *data = g_bytes_get_data(contents, &size);
-    char *valid = g_utf8_make_valid(data, (gssize)MIN(size, LARGEST_TEXT_BYTES));
-    g_autoptr(GBytes) text = g_bytes_new_take(valid, strlen(valid));
-    g_auto(GStrv) lines = file_split_lines(text, &(int){0});
-    if (*lines && (is_gimp(*lines) || is_jasc(*lines)))
-        return palette_file_parse(lines, colors, error);
+    g_autoptr(GBytes) contents = file_read(path, LARGEST_TEXT_BYTES, NULL);
+    int count = contents ? palette_file_parse(contents, colors, error) : PALETTE_NOT_TEXT;
+    if (count != PALETTE_NOT_TEXT)
+        return count;
 
-    IMAGE_SCOPED struct image *image = image_load(path, NULL, NULL);
-    if (!image || !image->indices) {
-        error_set(error, "is not a GIMP .gpl or JASC .pal file, or an indexed PNG or GIF");
+    IMAGE_SCOPED struct image *image = image_load(path, NULL, error);
+    if (!image && contents)
+        g_prefix_error(error, "is not a GIMP .gpl or JASC .pal file in UTF-8, and ");
+    if (image && !image->indices)
+        error_set(error, "is a picture without a palette; save it as an indexed PNG or GIF");
+    if (!image || !image->indices)
         return 0;
-    }
     memcpy(colors, image->palette, sizeof image->palette);
     return image->palette_size;
 }

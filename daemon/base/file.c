@@ -12,6 +12,8 @@
 #include "base/spelling.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
+// A line takes forty times the memory of its end in the file.
+#define MOST_LINES 65535
 
 // Looks for a near name in the deepest folder of the path that exists.
 static char *hint_at_neighbour(const char *path)
@@ -37,6 +39,8 @@ static bool fail_with_errno(const char *path, GError **error)
 {
     if (errno != ENOENT)
         return fail(error, "%s", g_strerror(errno));
+    if (strchr(path, '\\'))
+        return fail(error, "no such file; write / between folders, not \\");
     g_autofree char *hint = hint_at_neighbour(path);
     return fail(error, "no such file%s", hint);
 }
@@ -98,6 +102,25 @@ char *file_stamp(const char *path)
                            (intmax_t)status.st_size, (intmax_t)changed_ns);
 }
 
+// Moves `at` on to the next line, and returns the length of the one that it was at.
+static size_t pass_line(const char *text, size_t size, size_t *at)
+{
+    size_t start = *at, end = start;
+    while (end < size && text[end] != '\n' && text[end] != '\r')
+        end++;
+    *at = end + (end + 1 < size && text[end] == '\r' && text[end + 1] == '\n' ? 2 : 1);
+    return end - start;
+}
+
+static size_t count_lines(GBytes *contents)
+{
+    size_t size, count = 0;
+    const char *text = g_bytes_get_data(contents, &size);
+    for (size_t at = 0; at < size; count++)
+        pass_line(text, size, &at);
+    return count;
+}
+
 char **file_split_lines(GBytes *contents, int *bad_line)
 {
     size_t size;
@@ -107,15 +130,13 @@ char **file_split_lines(GBytes *contents, int *bad_line)
         at = mark;
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
     while (at < size) {
-        size_t end = at;
-        while (end < size && text[end] != '\n' && text[end] != '\r')
-            end++;
-        if (!g_utf8_validate_len(text + at, end - at, NULL)) {
+        const char *line = text + at;
+        size_t length = pass_line(text, size, &at);
+        if (!g_utf8_validate_len(line, length, NULL)) {
             *bad_line = (int)lines->len + 1;
             return NULL;
         }
-        g_ptr_array_add(lines, g_strndup(text + at, end - at));
-        at = end + (end + 1 < size && text[end] == '\r' && text[end + 1] == '\n' ? 2 : 1);
+        g_ptr_array_add(lines, g_strndup(line, length));
     }
     g_ptr_array_add(lines, NULL);
     return (char **)g_ptr_array_steal(lines, NULL);
@@ -124,6 +145,10 @@ char **file_split_lines(GBytes *contents, int *bad_line)
 char **file_read_lines(const char *path, uint64_t limit, GError **error)
 {
     g_autoptr(GBytes) contents = file_read(path, limit, error);
+    if (contents && count_lines(contents) > MOST_LINES) {
+        error_set(error, "is longer than the limit of %d lines", MOST_LINES);
+        return NULL;
+    }
     int bad_line = 0;
     char **lines = contents ? file_split_lines(contents, &bad_line) : NULL;
     if (bad_line)

@@ -16,5 +16,5 @@ char *file_stamp(const char *path);
 // and then `bad_line` says where.
 char **file_split_lines(GBytes *contents, int *bad_line);
 
-// Both of the above.
+// Reads and splits a file of at most 65535 lines.
 char **file_read_lines(const char *path, uint64_t limit, GError **error);

@@ -2,6 +2,7 @@
 
 // A file that is not an INI file at all would otherwise flood the log.
 #define PROBLEMS_LISTED 1000
+#define CHARACTERS_AT_EACH_END 500L
 
 struct problem {
     int line;
@@ -11,7 +12,8 @@ struct problem {
 struct report {
     GArray *problems;
     GHashTable *texts; // owns them
-    int errors, unlisted;
+    int errors;
+    bool full;
 };
 
 struct report *report_create(void)
@@ -31,14 +33,22 @@ void report_destroy(struct report *report)
     g_free(report);
 }
 
-// Users' text must not steer a terminal, forge a log line or spoil JSON.
+// Users' text must not steer a terminal, forge a log line, spoil JSON or fill a log.
 static char *printable(const char *text)
 {
-    char *result = g_utf8_make_valid(text, -1);
-    for (char *c = result; *c; c++)
-        if (g_ascii_iscntrl(*c))
-            *c = *c == '\t' ? ' ' : '?';
-    return result;
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    glong length;
+    g_autofree gunichar *characters = g_utf8_to_ucs4_fast(valid, -1, &length);
+    GString *result = g_string_new(NULL);
+    for (glong i = 0; i < length; i++) {
+        if (i == CHARACTERS_AT_EACH_END && length > 2 * CHARACTERS_AT_EACH_END) {
+            g_string_append(result, "\u2026");
+            i = length - CHARACTERS_AT_EACH_END;
+        }
+        gunichar character = characters[i] == '\t' ? ' ' : characters[i];
+        g_string_append_unichar(result, g_unichar_iscntrl(character) ? '?' : character);
+    }
+    return g_string_free(result, FALSE);
 }
 
 G_GNUC_PRINTF(4, 0)
@@ -46,7 +56,7 @@ static void report_add(struct report *report, struct place place, const char *se
                        const char *format, va_list arguments)
 {
     if (report->problems->len == PROBLEMS_LISTED) {
-        report->unlisted++;
+        report->full = true;
         return;
     }
     g_autoptr(GString) text = g_string_new(place.file);
@@ -91,6 +101,11 @@ int report_error_count(const struct report *report)
     return report->errors;
 }
 
+bool report_is_full(const struct report *report)
+{
+    return report->full;
+}
+
 static int compare_lines(gconstpointer a, gconstpointer b)
 {
     return ((const struct problem *)a)->line - ((const struct problem *)b)->line;
@@ -105,7 +120,7 @@ char *report_text(struct report *report)
     for (guint i = 0; i < report->problems->len; i++)
         g_string_append_printf(text, "%s%s", i ? "\n" : "",
                                g_array_index(report->problems, struct problem, i).text);
-    if (report->unlisted)
-        g_string_append_printf(text, "\nand %d more problems", report->unlisted);
+    if (report->full)
+        g_string_append(text, "\nand more problems");
     return g_string_free(text, FALSE);
 }

@@ -20,6 +20,8 @@ void report_error(struct report *report, struct place place, const char *format,
 void report_warning(struct report *report, struct place place, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 int report_error_count(const struct report *report);
+// Further problems will not be listed, so looking for them is a waste of time.
+bool report_is_full(const struct report *report);
 // One line a problem, in the file's order, with no newline at the end; NULL if there is none.
 char *report_text(struct report *report);
 

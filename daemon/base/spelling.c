@@ -1,9 +1,15 @@
 #include "base/spelling.h"
 
 #include <glib.h>
+#include <stdbool.h>
 #include <string.h>
 
 #define LONGEST_WORD 255
+
+static bool alike(char a, char b)
+{
+    return g_ascii_tolower(a) == g_ascii_tolower(b);
+}
 
 // Edits from one word to the other, where swapping two neighbours is one and case is none.
 static int edit_distance(const char *a, int a_length, const char *b, int b_length)
@@ -17,10 +23,10 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
                 row[j] = i + j;
                 continue;
             }
-            int changed = g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]);
+            int changed = !alike(a[i - 1], b[j - 1]);
             int inserted_or_dropped = MIN(above[j], row[j - 1]) + 1;
             row[j] = MIN(inserted_or_dropped, above[j - 1] + changed);
-            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+            if (i > 1 && j > 1 && alike(a[i - 1], b[j - 2]) && alike(a[i - 2], b[j - 1]))
                 row[j] = MIN(row[j], above_that[j - 2] + 1);
         }
     }
@@ -30,10 +36,10 @@ static int edit_distance(const char *a, int a_length, const char *b, int b_lengt
 void spelling_offer(struct spelling *spelling, const char *candidate)
 {
     int word_length = (int)strlen(spelling->word), length = (int)strlen(candidate);
-    if (word_length > LONGEST_WORD || length > LONGEST_WORD)
+    int most = MAX(word_length, length) * 2 / 5;
+    if (MAX(word_length, length) > LONGEST_WORD || ABS(word_length - length) > most)
         return;
     int distance = edit_distance(spelling->word, word_length, candidate, length);
-    int most = MAX(word_length, length) * 2 / 5;
     if (distance <= most && (!spelling->nearest || distance < spelling->distance)) {
         spelling->nearest = candidate;
         spelling->distance = distance;

@@ -43,7 +43,8 @@ void bindings_add(GArray **bindings, struct place place, const char *text, struc
     int code = key_code_by_name(spelling.word, &spelling);
     if (!code) {
         g_autofree char *hint = spelling_hint(&spelling), *lower = g_ascii_strdown(hint, -1);
-        report_error(report, place, "no key or button has this name%s", lower);
+        report_error(report, place, "no key or button has this name%s",
+                     *lower ? lower : "; write the kernel's, like key.esc or key.btn_left");
         return;
     }
     for (guint i = 0; *bindings && i < (*bindings)->len; i++)

@@ -13,7 +13,8 @@ struct parser {
     struct config *config;
     struct report *report;
     struct section *section; // NULL under a head that was rejected
-    bool seen_head, over_limit;
+    bool seen_head;
+    unsigned over_limit; // a bit for each type of section
 };
 
 static GPtrArray **list_of(struct config *config, const struct section_type *type)
@@ -31,7 +32,9 @@ static const struct section_type *find_type(struct parser *parser, struct place 
         spelling_offer(&spelling, type->name);
     }
     g_autofree char *hint = spelling_hint(&spelling);
-    report_error(parser->report, place, "unknown section%s", hint);
+    report_error(
+        parser->report, place, "unknown section%s",
+        *hint ? hint : "; write [layer NAME], [scene], [tile NAME], [display], [wall] or [input]");
     return NULL;
 }
 
@@ -47,16 +50,18 @@ static bool check_head(struct parser *parser, struct place place, const struct s
         return false;
     }
     const GPtrArray *list = *list_of(parser->config, type);
-    const struct section *earlier = parser->over_limit ? NULL : config_find(list, name);
+    unsigned type_bit = 1U << (type - section_types);
+    if (parser->over_limit & type_bit)
+        return false;
+    const struct section *earlier = config_find(list, name);
     if (earlier) {
         report_error(parser->report, place, "is already on line %d", earlier->line);
         return false;
     }
     if (!name || (int)list->len - (config_find(list, NULL) != NULL) < type->most)
         return true;
-    if (!parser->over_limit)
-        report_error(parser->report, place, "is past the limit of %d %ss", type->most, type->name);
-    parser->over_limit = true;
+    report_error(parser->report, place, "is past the limit of %d %ss", type->most, type->name);
+    parser->over_limit |= type_bit;
     return false;
 }
 
@@ -65,7 +70,7 @@ static void on_section(void *data, int line, const char *type_name, const char *
     struct parser *parser = data;
     parser->seen_head = true;
     parser->section = NULL;
-    if (!type_name)
+    if (!type_name || report_is_full(parser->report))
         return;
     g_autofree char *title = g_strjoin(" ", type_name, name, NULL);
     struct place place = {parser->config->path, line, title, NULL};
@@ -79,6 +84,8 @@ static void on_section(void *data, int line, const char *type_name, const char *
 static void on_key(void *data, int line, const char *key, const char *value)
 {
     struct parser *parser = data;
+    if (report_is_full(parser->report))
+        return;
     if (parser->section)
         section_set(parser->section, line, key, value, parser->report);
     else if (!parser->seen_head)
@@ -93,7 +100,7 @@ static void on_error(void *data, int line, const char *message)
                  message);
 }
 
-static void apply_scene_defaults(GPtrArray *scenes)
+static void apply_scene_defaults(GPtrArray *scenes, struct report *report)
 {
     struct section *defaults = config_find(scenes, NULL);
     if (!defaults || scenes->len == 1)
@@ -101,12 +108,13 @@ static void apply_scene_defaults(GPtrArray *scenes)
     for (guint i = 0; i < scenes->len; i++)
         if (scenes->pdata[i] != defaults)
             section_inherit(scenes->pdata[i], defaults);
+    section_complete(defaults, report);
     g_ptr_array_remove(scenes, defaults);
 }
 
 static void complete_sections(struct config *config, struct report *report)
 {
-    apply_scene_defaults(config->scenes);
+    apply_scene_defaults(config->scenes, report);
     for (const struct section_type *type = section_types; type->name; type++) {
         GPtrArray *list = *list_of(config, type);
         if (list->len == 0 && !type->needs)
@@ -133,6 +141,10 @@ struct config *config_parse(const char *path, GBytes *text, struct report *repor
     struct parser parser = {.config = config, .report = report};
     int earlier_errors = report_error_count(report);
     reader_run(lines, &(struct reader_events){on_section, on_key, on_error}, &parser);
+    if (parser.over_limit || report_is_full(report)) {
+        config_unref(config);
+        return NULL;
+    }
     if (config->layers->len == 0 && report_error_count(report) == earlier_errors) {
         place.line = 1;
         report_error(report, place, "there is no layer to show; add a [layer NAME] with an image");

@@ -15,9 +15,8 @@ struct section {
     char *name;  // NULL if it has none
     char *title; // "layer cars"
     int line;
-    int *key_lines;   // for each key of the type, the line that sets it, or 0
-    char **key_texts; // and what it says there, for scenes to inherit
-    bool broken;      // some value is wrong, and has been reported
+    struct setting *settings; // one for each key of the type
+    bool broken;              // some value is wrong, and has been reported
 };
 
 struct display_config {
@@ -116,7 +115,8 @@ struct config {
     GPtrArray *displays, *scenes, *layers, *tiles, *walls, *inputs;
 };
 
-// NULL if the file cannot be read. A config whose report has errors is good only for finding more.
+// NULL if the file cannot be read, or is past a limit. A config whose report has errors is good
+// only for finding more.
 struct config *config_load(const char *path, struct report *report);
 // The same for text that stands in for the file at `path`.
 struct config *config_parse(const char *path, GBytes *text, struct report *report);

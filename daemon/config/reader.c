@@ -7,6 +7,8 @@
 #include <stdbool.h>
 #include <string.h>
 
+#include "config/spaces.h"
+
 struct reader {
     char **lines;
     int line;      // counts from 1
@@ -14,24 +16,6 @@ struct reader {
     const struct reader_events *events;
     void *data;
 };
-
-// Text pasted from a web page or a word processor brings spaces of other kinds.
-static bool is_space(const char *at)
-{
-    gunichar character = g_utf8_get_char(at);
-    return g_unichar_isspace(character) || g_unichar_type(character) == G_UNICODE_FORMAT;
-}
-
-static char *trim(char *text)
-{
-    while (is_space(text))
-        text = g_utf8_next_char(text);
-    char *end = text + strlen(text);
-    while (end > text && is_space(g_utf8_prev_char(end)))
-        end = g_utf8_prev_char(end);
-    *end = '\0';
-    return text;
-}
 
 static char *without_comment(char *text)
 {
@@ -46,13 +30,15 @@ static char *without_comment(char *text)
             break;
         }
     }
-    return trim(text);
+    return trim(text, is_invisible);
 }
 
+// Those of "Fish" and "Chips" are not around the whole, but the outer ones of ""Fish"" are.
 static char *without_quotes(char *text)
 {
     size_t length = strlen(text);
-    if (length < 2 || text[0] != '"' || text[length - 1] != '"')
+    if (length < 2 || text[0] != '"' || text[length - 1] != '"' ||
+        (text[1] != '"' && memchr(text + 1, '"', length - 2)))
         return text;
     text[length - 1] = '\0';
     return text + 1;
@@ -61,7 +47,7 @@ static char *without_quotes(char *text)
 static void read_head(struct reader *reader, char *line)
 {
     char *end = strchr(line, ']');
-    const char *rest = end ? trim(end + 1) : "";
+    const char *rest = end ? trim(end + 1, is_invisible) : "";
     if (!end || (*rest && *rest != ';' && *rest != '#')) {
         reader->events->error(reader->data, reader->line,
                               end ? "a section's head stands alone on its line"
@@ -70,10 +56,10 @@ static void read_head(struct reader *reader, char *line)
         return;
     }
     *end = '\0';
-    char *type = trim(line + 1), *space = type;
-    while (*space && !is_space(space))
+    char *type = trim(line + 1, is_invisible), *space = type;
+    while (*space && !is_invisible(space))
         space = g_utf8_next_char(space);
-    const char *name = without_quotes(trim(space));
+    const char *name = *space ? without_quotes(trim(g_utf8_next_char(space), is_invisible)) : "";
     *space = '\0';
     reader->events->section(reader->data, reader->line, type, *name ? name : NULL);
 }
@@ -87,7 +73,9 @@ static char *next_line(char *buffer, int size, void *stream)
     reader->pending = NULL;
     if (!reader->lines[reader->line])
         return NULL;
-    char *line = trim(reader->lines[reader->line++]);
+    char *line = reader->lines[reader->line++];
+    while (is_invisible(line))
+        line = g_utf8_next_char(line);
     if (*line == '[')
         read_head(reader, line);
     else if (*line && *line != ';' && *line != '#')
@@ -104,13 +92,13 @@ static int on_key(void *user, G_GNUC_UNUSED const char *section, const char *nam
     char *separator = strpbrk(reader->pending, "=:");
     if (!separator || !*name)
         return 1;
-    g_autofree char *key = g_strdup(name);
-    char *value = trim(separator + 1);
-    // A sign's own words may hold anything.
-    value =
-        without_quotes(g_ascii_strcasecmp(trim(key), "text") == 0 ? value : without_comment(value));
+    g_autofree char *key = trim(g_strdup(name), is_invisible);
+    // A sign's own words may hold anything, and a flag or a right-to-left line may end in a mark.
+    char *value = g_ascii_strcasecmp(key, "text") == 0
+                      ? trim(separator + 1, is_space)
+                      : without_comment(trim(separator + 1, is_invisible));
     reader->pending = NULL;
-    reader->events->key(reader->data, reader->line, trim(key), value);
+    reader->events->key(reader->data, reader->line, key, without_quotes(value));
     return 1;
 }
 

@@ -1,6 +1,6 @@
 #include "config/references.h"
 
-#include "base/spelling.h"
+#include "config/window.h"
 
 static void check_name(const GPtrArray *sections, const char *noun, const char *name,
                        struct place place, struct report *report)
@@ -15,8 +15,8 @@ static void check_names(const GPtrArray *sections, const char *noun, char **name
                         struct place place, struct report *report)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
-    for (char **name = names; name && *name; name++)
-        if (!g_hash_table_add(seen, *name))
+    for (char **name = names; name && *name && !report_is_full(report); name++)
+        if (**name && !g_hash_table_add(seen, *name))
             report_error(report, place, "names %s twice", *name);
         else if (**name)
             check_name(sections, noun, *name, place, report);
@@ -29,6 +29,13 @@ static void check_action(const struct config *config, const struct action *actio
         check_name(config->scenes, "scene", action->scene, place, report);
 }
 
+static void check_windows(const GArray *windows, struct place place, struct report *report)
+{
+    for (guint i = 0; windows && windows->len > 1 && i < windows->len; i++)
+        if (!g_array_index(windows, struct window, i).days)
+            report_error(report, place, "\"never\" cannot stand beside other windows");
+}
+
 static void check_scenes(const struct config *config, struct report *report)
 {
     for (guint i = 0; i < config->scenes->len; i++) {
@@ -38,6 +45,13 @@ static void check_scenes(const struct config *config, struct report *report)
             report_error(report, place,
                          "is needed where there are several scenes; list them back to front");
         check_names(config->layers, "layer", scene->layers, place, report);
+        check_windows(scene->when, section_place(&scene->section, "when"), report);
+        bool shown = !scene->section.name;
+        for (guint j = 0; j < config->displays->len && !shown; j++)
+            shown = display_config_shows(config->displays->pdata[j], scene);
+        if (!shown)
+            report_warning(report, section_place(&scene->section, NULL),
+                           "no display has this scene");
     }
 }
 
@@ -50,7 +64,7 @@ static void check_layers(const struct config *config, struct report *report)
         bool used = false;
         for (guint j = 0; j < config->scenes->len && !used; j++) {
             const struct scene_config *scene = config->scenes->pdata[j];
-            used = !scene->layers ||
+            used = !scene->layers || scene->section.broken ||
                    g_strv_contains((const char *const *)scene->layers, section->name);
         }
         if (!used)
@@ -66,6 +80,7 @@ static void check_displays(const struct config *config, struct report *report)
         const struct section *section = &display->section;
         check_names(config->scenes, "scene", display->scenes, section_place(section, "scenes"),
                     report);
+        check_windows(display->hours, section_place(section, "hours"), report);
         if (!section->name && config->displays->len > 1)
             report_error(report, section_place(section, NULL),
                          "needs a name beside other displays, as in [display left]");

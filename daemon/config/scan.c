@@ -5,6 +5,7 @@
 
 #include "base/pixel.h"
 #include "config/color_names.h"
+#include "config/spaces.h"
 
 #define LARGEST_NUMBER 1000000
 // Digits after the twelfth decimal move nothing by a pixel in a century.
@@ -13,7 +14,7 @@
 
 static const char *skip_space(const char *at)
 {
-    while (g_unichar_isspace(g_utf8_get_char(at)))
+    while (is_invisible(at))
         at = g_utf8_next_char(at);
     return at;
 }

@@ -5,14 +5,22 @@
 #include "base/spelling.h"
 #include "config/bindings.h"
 
+#define MOST_REPEATS 1000
+
+struct setting {
+    int line;         // the first that sets the key, or 0
+    GPtrArray *texts; // what each says, for scenes to inherit
+    bool inherited;
+};
+
 static void *value_of(struct section *section, const struct key *key)
 {
     return (char *)section + key->offset;
 }
 
-static int *line_of(const struct section *section, const struct key *key)
+static struct setting *setting_of(const struct section *section, const struct key *key)
 {
-    return &section->key_lines[key - section->type->keys];
+    return &section->settings[key - section->type->keys];
 }
 
 struct section *section_create(const struct section_type *type, const char *file, int line,
@@ -28,8 +36,7 @@ struct section *section_create(const struct section_type *type, const char *file
         .name = g_strdup(name),
         .title = g_strjoin(" ", type->name, name, NULL),
         .line = line,
-        .key_lines = g_new0(int, key_count + 1),
-        .key_texts = g_new0(char *, key_count + 1),
+        .settings = g_new0(struct setting, key_count + 1),
     };
     return section;
 }
@@ -40,41 +47,47 @@ void section_destroy(gpointer data)
     for (const struct key *key = section->type->keys; key->name; key++) {
         if (key->type->finish)
             key->type->finish(value_of(section, key));
-        g_free(section->key_texts[key - section->type->keys]);
+        g_clear_pointer(&setting_of(section, key)->texts, g_ptr_array_unref);
     }
-    g_free(section->key_texts);
+    g_free(section->settings);
     g_free(section->name);
     g_free(section->title);
-    g_free(section->key_lines);
     g_free(section);
 }
 
-static int line_by_name(const struct section *section, const char *name)
+// NULL unless the key is set.
+static const struct setting *find_setting(const struct section *section, const char *name)
 {
     const struct key *key = name ? section_type_key(section->type, name) : NULL;
-    return key ? *line_of(section, key) : 0;
+    return key && setting_of(section, key)->line ? setting_of(section, key) : NULL;
 }
 
 bool section_sets(const struct section *section, const char *key)
 {
-    return line_by_name(section, key) != 0;
+    return find_setting(section, key) != NULL;
 }
 
 struct place section_place(const struct section *section, const char *key)
 {
-    int line = line_by_name(section, key);
-    return (struct place){section->file, line ? line : section->line, section->title, key};
+    const struct setting *setting = find_setting(section, key);
+    return (struct place){section->file, setting ? setting->line : section->line,
+                          setting && setting->inherited ? section->type->name : section->title,
+                          key};
 }
 
 static char *hint_for_key(const struct section_type *type, const char *name)
 {
-    for (const struct section_type *other = section_types; other->name; other++)
-        if (section_type_key(other, name))
-            return g_strdup_printf(" here; it belongs under [%s]", other->name);
     struct spelling spelling = {.word = name};
     for (const struct key *key = type->keys; key->name; key++)
         spelling_offer(&spelling, key->name);
-    return spelling_hint(&spelling);
+    if (spelling.nearest && spelling.distance == 1)
+        return spelling_hint(&spelling);
+    g_autoptr(GString) homes = g_string_new(NULL);
+    for (const struct section_type *other = section_types; other->name; other++)
+        if (section_type_key(other, name))
+            g_string_append_printf(homes, "%s[%s]", homes->len ? " or " : "", other->name);
+    return homes->len ? g_strconcat(" here; it belongs under ", homes->str, NULL)
+                      : spelling_hint(&spelling);
 }
 
 static void resolve_path(const char *ini_file, char **path)
@@ -84,6 +97,23 @@ static void resolve_path(const char *ini_file, char **path)
         return;
     g_autofree char *relative = *path;
     *path = g_build_filename(folder, relative, NULL);
+}
+
+static bool note_setting(struct setting *setting, const struct key *key, struct place place,
+                         const char *text, struct report *report)
+{
+    if (setting->line && !key->repeats) {
+        report_error(report, place, "is already set on line %d", setting->line);
+        return false;
+    }
+    if (!setting->line)
+        *setting = (struct setting){place.line, g_ptr_array_new_with_free_func(g_free)};
+    // Text has a limit in bytes instead, and is never inherited.
+    if (key->type != &value_text)
+        g_ptr_array_add(setting->texts, g_strdup(text));
+    if (setting->texts->len == MOST_REPEATS + 1)
+        report_error(report, place, "is past the limit of %d such lines", MOST_REPEATS);
+    return setting->texts->len <= MOST_REPEATS;
 }
 
 void section_set(struct section *section, int line, const char *name, const char *text,
@@ -101,18 +131,8 @@ void section_set(struct section *section, int line, const char *name, const char
         report_error(report, place, "unknown key%s", hint);
         return;
     }
-    int *first_line = line_of(section, key);
-    if (*first_line && !key->repeats) {
-        report_error(report, place, "is already set on line %d", *first_line);
+    if (!note_setting(setting_of(section, key), key, place, text, report))
         return;
-    }
-    if (!*first_line)
-        *first_line = line;
-    char **kept = &section->key_texts[key - section->type->keys];
-    if (key->type != &value_text) {
-        g_autofree char *earlier = *kept;
-        *kept = earlier ? g_strjoin("\n", earlier, text, NULL) : g_strdup(text);
-    }
     g_autofree char *problem = value_parse(key->type, text, value_of(section, key));
     if (problem) {
         report_error(report, place, "%s", problem);
@@ -154,12 +174,12 @@ void section_inherit(struct section *section, const struct section *defaults)
     bool sized = first_set(section, sizes);
     REPORT_SCOPED struct report *reported_already = report_create();
     for (const struct key *key = section->type->keys; key->name; key++) {
-        const char *text = defaults->key_texts[key - section->type->keys];
-        if (!text || *line_of(section, key) || (sized && strstr(sizes, key->name)))
+        const struct setting *given = setting_of(defaults, key);
+        if (!given->line || setting_of(section, key)->line || (sized && strstr(sizes, key->name)))
             continue;
-        g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
-        for (char **line = lines; *line; line++)
-            section_set(section, *line_of(defaults, key), key->name, *line, reported_already);
+        for (guint i = 0; i < MIN(given->texts->len, MOST_REPEATS); i++)
+            section_set(section, given->line, key->name, given->texts->pdata[i], reported_already);
+        setting_of(section, key)->inherited = true;
     }
 }
 
@@ -167,7 +187,7 @@ void section_complete(struct section *section, struct report *report)
 {
     check_needs(section, NULL, section->type->needs, report);
     for (const struct key *key = section->type->keys; key->name; key++) {
-        if (!*line_of(section, key)) {
+        if (!setting_of(section, key)->line) {
             if (key->fallback)
                 g_free(value_parse(key->type, key->fallback, value_of(section, key)));
             continue;
@@ -177,7 +197,7 @@ void section_complete(struct section *section, struct report *report)
         if (rival) {
             report_error(report, section_place(section, key->name),
                          "cannot stand beside \"%s\" on line %d; keep one of them", rival,
-                         line_by_name(section, rival));
+                         section_place(section, rival).line);
             section->broken = true;
         }
     }

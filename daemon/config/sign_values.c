@@ -1,10 +1,16 @@
 // The values of text, schedules and input.
+#include <string.h>
+
 #include "base/pixel.h"
 #include "config/scan.h"
+#include "config/spaces.h"
 #include "config/values.h"
 #include "config/window.h"
 
 #define SHORTEST_TURN_US 100000
+// The turns of all scenes together must fit into 63 bits of nanoseconds.
+#define LONGEST_DURATION_US (1000 * G_TIME_SPAN_HOUR)
+#define DURATION_ADVICE "500ms, 20s, 5min or 1h, up to 1000h"
 
 static bool parse_duration(const char *text, void *value)
 {
@@ -19,18 +25,17 @@ static bool parse_duration(const char *text, void *value)
     while (!scan_word(&text, units[unit].name))
         unit++;
     *(int64_t *)value = ratio_round(ratio_times(amount, units[unit].microseconds));
-    return scan_end(&text);
+    return scan_end(&text) && *(int64_t *)value <= LONGEST_DURATION_US;
 }
 
-const struct value_type value_duration = {"a duration", "500ms, 20s, 5min or 1h",
-                                          .parse = parse_duration};
+const struct value_type value_duration = {"a duration", DURATION_ADVICE, .parse = parse_duration};
 
 static bool parse_turn(const char *text, void *value)
 {
     return parse_duration(text, value) && *(int64_t *)value >= SHORTEST_TURN_US;
 }
 
-const struct value_type value_turn = {"a duration of 100ms or more", "500ms, 20s, 5min or 1h",
+const struct value_type value_turn = {"a duration of 100ms or more", DURATION_ADVICE,
                                       .parse = parse_turn};
 
 static bool parse_boolean(const char *text, void *value)
@@ -44,7 +49,7 @@ static bool parse_boolean(const char *text, void *value)
 }
 
 const struct value_type value_boolean = {
-    "yes or no", "yes or no", parse_boolean,
+    "an answer", "yes or no", parse_boolean,
     KEYWORDS("no", "yes", "false", "true", "off", "on", "0", "1")};
 
 static bool parse_window(const char *text, void *value)
@@ -59,15 +64,19 @@ static bool parse_window(const char *text, void *value)
 const struct value_type value_window = {
     "a time window",
     "days, dates, times or all three, like Mon-Fri 2027-12-01..2027-12-26 11:00-15:00",
-    parse_window, KEYWORDS("never", "always"), value_finish_array};
+    parse_window,
+    KEYWORDS("never", "always", "Mon", "Monday", "Tue", "Tues", "Tuesday", "Wed", "Wednesday",
+             "Thu", "Thur", "Thurs", "Thursday", "Fri", "Friday", "Sat", "Saturday", "Sun",
+             "Sunday"),
+    value_finish_array,
+    window_fault};
 
 static bool parse_names(const char *text, void *value)
 {
     char **names = *(char ***)value = g_strsplit(text, ",", -1);
     for (char **name = names; *name; name++)
-        if (!*g_strstrip(*name))
-            return false;
-    return *names != NULL;
+        trim(*name, is_invisible);
+    return *names && !g_strv_contains((const char *const *)names, "");
 }
 
 static void finish_names(void *value)
@@ -98,8 +107,10 @@ const struct value_type value_text = {"text", "anything", parse_text, .finish = 
 static bool parse_clock(const char *text, void *value)
 {
     g_autoptr(GDateTime) sample = g_date_time_new_from_unix_utc(0);
-    g_autofree char *shown = g_date_time_format(sample, text);
-    return shown && value_name.parse(text, value);
+    // GLib would drop a % at the very end.
+    g_autofree char *padded = g_strconcat(text, " ", NULL);
+    g_autofree char *shown = g_date_time_format(sample, padded);
+    return shown && strchr(text, '%') && value_name.parse(text, value);
 }
 
 const struct value_type value_clock = {"a clock's format",
@@ -117,7 +128,7 @@ static bool parse_outline(const char *text, void *value)
 }
 
 const struct value_type value_outline = {"an outline", "a width and a colour, like 2 black",
-                                         .parse = parse_outline};
+                                         parse_outline, .has_colors = true};
 
 static bool parse_number(const char *text, void *value)
 {
@@ -145,9 +156,9 @@ static bool parse_action(const char *text, void *value)
     for (unsigned verb = ACTION_NEXT; verb <= ACTION_SHOW; verb++)
         if (scan_word(&text, value_action.keywords[verb - ACTION_NEXT])) {
             action->verb = verb;
-            if (verb != ACTION_SHOW || !g_ascii_isspace(*text))
+            if (verb != ACTION_SHOW || !is_space(text) || scan_end(&text))
                 return verb != ACTION_SHOW && scan_end(&text);
-            action->scene = g_strstrip(g_strdup(text));
+            action->scene = trim(g_strdup(text), is_invisible);
             return true;
         }
     return false;

@@ -7,6 +7,7 @@
 #include "config/scan.h"
 
 #define COLOR_ADVICE "#rgb, #rrggbb, #rrggbbaa or a CSS name"
+#define MOST_WORDS_CHECKED 16
 
 void value_finish_string(void *value)
 {
@@ -194,7 +195,7 @@ static bool parse_color(const char *text, void *value)
     return scan_color(&text, value) && scan_end(&text);
 }
 
-const struct value_type value_color = {"a colour", COLOR_ADVICE, .parse = parse_color};
+const struct value_type value_color = {"a colour", COLOR_ADVICE, parse_color, .has_colors = true};
 
 static bool parse_colors(const char *text, struct colors *colors)
 {
@@ -211,7 +212,8 @@ static bool parse_fill(const char *text, void *value)
     return parse_colors(text, colors) && colors->count <= 2;
 }
 
-const struct value_type value_fill = {"a colour or two", COLOR_ADVICE, .parse = parse_fill};
+const struct value_type value_fill = {"a colour or two", COLOR_ADVICE, parse_fill,
+                                      .has_colors = true};
 
 static bool parse_tile_colors(const char *text, void *value)
 {
@@ -220,7 +222,7 @@ static bool parse_tile_colors(const char *text, void *value)
 }
 
 const struct value_type value_tile_colors = {"two or four colours", COLOR_ADVICE " for each",
-                                             .parse = parse_tile_colors};
+                                             parse_tile_colors, .has_colors = true};
 
 static bool parse_transparent(const char *text, void *value)
 {
@@ -234,8 +236,9 @@ static bool parse_transparent(const char *text, void *value)
     return parse_color(text, &transparent->value);
 }
 
-const struct value_type value_transparent = {
-    "a colour or a palette index", "#ff00ff, magenta, or 0 to 255", .parse = parse_transparent};
+const struct value_type value_transparent = {"a colour or a palette index",
+                                             "#ff00ff, magenta, or 0 to 255", parse_transparent,
+                                             .has_colors = true};
 
 static bool parse_cycle(const char *text, void *value)
 {
@@ -257,17 +260,18 @@ const struct value_type value_cycle = {"a palette cycle",
 
 static bool parse_characters(const char *text, void *value)
 {
-    struct characters *characters = value;
     // A slash by itself is a character like any other.
     g_auto(GStrv) rows = g_strsplit(text, "/", strcmp(text, "/") == 0 ? 1 : -1);
     g_autofree char *joined = g_strjoinv("", rows);
-    characters->cells = g_utf8_to_ucs4_fast(joined, -1, NULL);
-    characters->rows = (int)g_strv_length(rows);
-    characters->columns = *rows ? (int)g_utf8_strlen(*rows, -1) : 0;
+    if (!*joined || strpbrk(joined, " \t"))
+        return false;
+    int columns = (int)g_utf8_strlen(*rows, -1);
     for (char **row = rows; *row; row++)
-        if (g_utf8_strlen(*row, -1) != characters->columns)
+        if (g_utf8_strlen(*row, -1) != columns)
             return false;
-    return characters->columns > 0 && !strpbrk(text, " \t");
+    *(struct characters *)value = (struct characters){columns, (int)g_strv_length(rows),
+                                                      g_utf8_to_ucs4_fast(joined, -1, NULL)};
+    return true;
 }
 
 static void finish_characters(void *value)
@@ -319,20 +323,31 @@ static bool parse_keyword(const char *const *keywords, const char *text, void *v
 
 static char *hint_for(const struct value_type *type, const char *text)
 {
-    if (g_regex_match_simple("^[-+]?\\d+,\\d", text, 0, 0))
+    const char *rest = text;
+    if (type != &value_codes && scan_number(&rest, &(struct ratio){0}) && rest[0] == ',' &&
+        g_ascii_isdigit(rest[1]))
         return g_strdup("; numbers take a decimal point, and no comma");
-    struct spelling spelling = {.word = text};
-    for (const char *const *keyword = type->keywords; keyword && *keyword; keyword++)
-        spelling_offer(&spelling, *keyword);
-    if (type == &value_color || type == &value_fill || type == &value_transparent)
-        color_names_offer(&spelling);
-    return spelling_hint(&spelling);
+    // The first word that is nearly right, and not quite.
+    g_auto(GStrv) words = g_strsplit_set(text, " \t,-", MOST_WORDS_CHECKED);
+    for (char **word = words; *word; word++) {
+        struct spelling spelling = {.word = *word};
+        for (const char *const *keyword = type->keywords; keyword && *keyword; keyword++)
+            spelling_offer(&spelling, *keyword);
+        if (type->has_colors)
+            color_names_offer(&spelling);
+        if (spelling.distance > 0)
+            return spelling_hint(&spelling);
+    }
+    return g_strdup("");
 }
 
 char *value_parse(const struct value_type *type, const char *text, void *value)
 {
     if (type->parse ? type->parse(text, value) : parse_keyword(type->keywords, text, value))
         return NULL;
+    const char *fault = type->fault ? type->fault(text) : NULL;
+    if (fault)
+        return g_strdup_printf("\"%s\" is not %s: %s", text, type->noun, fault);
     g_autofree char *hint = hint_for(type, text);
     return g_strdup_printf("\"%s\" is not %s; write %s%s", text, type->noun, type->advice, hint);
 }

@@ -67,6 +67,8 @@ struct value_type {
     bool (*parse)(const char *text, void *value);
     const char *const *keywords; // without a parser, the value is the keyword's position
     void (*finish)(void *value);
+    const char *(*fault)(const char *text); // what to say in place of the advice, or NULL
+    bool has_colors;                        // whose names may be misspelt
 };
 
 extern const struct value_type value_path, value_name_or_auto, value_mode, value_size, value_rate,

@@ -7,17 +7,20 @@
 #define DAYS_A_WEEK 7
 #define EVERY_DAY 0x7fU
 #define MINUTES_A_DAY (24 * 60)
+#define MALFORMED ""
 
 static bool scan_day(const char **at, int *day)
 {
     static const char *const names[DAYS_A_WEEK] = {"monday", "tuesday",  "wednesday", "thursday",
                                                    "friday", "saturday", "sunday"};
-    for (*day = 0; *day < DAYS_A_WEEK; ++*day)
-        for (size_t length = strlen(names[*day]); length >= 3; length--) {
-            g_autofree char *start = g_strndup(names[*day], length);
-            if (scan_word(at, start))
-                return true;
-        }
+    for (*day = 0; *day < DAYS_A_WEEK; ++*day) {
+        g_autofree char *start = g_strndup(names[*day], 3);
+        if (!scan_word(at, start))
+            continue;
+        for (const char *rest = names[*day] + 3; *rest && g_ascii_tolower(**at) == *rest; rest++)
+            ++*at;
+        return true;
+    }
     return false;
 }
 
@@ -38,18 +41,21 @@ static bool scan_days(const char **at, unsigned *days)
     return true;
 }
 
+// A date that is in no calendar comes out as G_DATE_BAD_JULIAN.
 static bool scan_date(const char **at, guint32 *julian)
 {
     const char *next = *at;
     int year, month, day;
     if (!scan_integer(&next, 1970, 9999, &year) || !scan_dash(&next) ||
-        !scan_integer(&next, 1, 12, &month) || !scan_dash(&next) ||
-        !scan_integer(&next, 1, 31, &day) ||
-        !g_date_valid_dmy((GDateDay)day, (GDateMonth)month, (GDateYear)year))
+        !scan_integer(&next, 0, 99, &month) || !scan_dash(&next) ||
+        !scan_integer(&next, 0, 99, &day))
         return false;
-    GDate date = {0};
-    g_date_set_dmy(&date, (GDateDay)day, (GDateMonth)month, (GDateYear)year);
-    *julian = g_date_get_julian(&date);
+    *julian = G_DATE_BAD_JULIAN;
+    if (g_date_valid_dmy((GDateDay)day, (GDateMonth)month, (GDateYear)year)) {
+        GDate date = {0};
+        g_date_set_dmy(&date, (GDateDay)day, (GDateMonth)month, (GDateYear)year);
+        *julian = g_date_get_julian(&date);
+    }
     *at = next;
     return true;
 }
@@ -57,34 +63,76 @@ static bool scan_date(const char **at, guint32 *julian)
 static bool scan_time(const char **at, int *minute)
 {
     int hour;
-    if (!scan_integer(at, 0, 24, &hour) || !scan_word(at, ":") || !g_ascii_isdigit((*at)[0]) ||
-        !g_ascii_isdigit((*at)[1]) || !scan_integer(at, 0, 59, minute))
+    if (!scan_integer(at, 0, 99, &hour) || !scan_word(at, ":") || strspn(*at, "0123456789") != 2 ||
+        !scan_integer(at, 0, 59, minute))
         return false;
     *minute += 60 * hour;
-    return *minute <= MINUTES_A_DAY;
+    return true;
+}
+
+// Day 1 was a Monday.
+static bool starts_on(const struct window *window, guint32 day)
+{
+    return window->days >> (day - 1) % DAYS_A_WEEK & 1 && day >= window->first_day &&
+           day <= window->last_day;
+}
+
+static const char *fault_of_dates(const struct window *window)
+{
+    if (window->first_day == G_DATE_BAD_JULIAN || window->last_day == G_DATE_BAD_JULIAN)
+        return "the calendar has no such date; the order is year, month, day";
+    if (window->last_day < window->first_day)
+        return "its last date is before its first";
+    for (guint32 day = 0; day < DAYS_A_WEEK; day++)
+        if (starts_on(window, window->first_day + day))
+            return NULL;
+    return "none of its dates falls on one of its days";
+}
+
+static const char *fault_of_times(const struct window *window)
+{
+    if (window->start_minute >= MINUTES_A_DAY || window->end_minute > MINUTES_A_DAY)
+        return "a day runs from 00:00 to 24:00, and a night is written like 18:00-02:00";
+    return window->start_minute == window->end_minute
+               ? "it ends when it starts; a whole day is 00:00-24:00"
+               : NULL;
+}
+
+// Returns NULL, MALFORMED, or why a window that is well formed makes no sense.
+static const char *read_window(const char *text, struct window *window)
+{
+    *window = (struct window){EVERY_DAY, 1, UINT32_MAX, 0, MINUTES_A_DAY};
+    bool never = scan_word(&text, "never");
+    if (never || scan_word(&text, "always")) {
+        window->days = never ? 0 : EVERY_DAY;
+        return scan_end(&text) ? NULL : MALFORMED;
+    }
+    if (scan_end(&text) || !scan_days(&text, &window->days))
+        return MALFORMED;
+    if (scan_date(&text, &window->first_day)) {
+        window->last_day = window->first_day;
+        if (scan_word(&text, "..") && !scan_date(&text, &window->last_day))
+            return MALFORMED;
+    }
+    if (!scan_end(&text) && !(scan_time(&text, &window->start_minute) && scan_dash(&text) &&
+                              scan_time(&text, &window->end_minute)))
+        return MALFORMED;
+    if (!scan_end(&text))
+        return scan_word(&text, ",") ? "each window takes a line of its own, with the same key"
+                                     : MALFORMED;
+    const char *fault = fault_of_dates(window);
+    return fault ? fault : fault_of_times(window);
 }
 
 bool window_parse(const char *text, struct window *window)
 {
-    *window = (struct window){EVERY_DAY, 0, UINT32_MAX, 0, MINUTES_A_DAY};
-    if (scan_word(&text, "never")) {
-        window->days = 0;
-        return scan_end(&text);
-    }
-    if (scan_word(&text, "always"))
-        return scan_end(&text);
-    if (scan_end(&text) || !scan_days(&text, &window->days))
-        return false;
-    if (scan_date(&text, &window->first_day)) {
-        window->last_day = window->first_day;
-        if ((scan_word(&text, "..") && !scan_date(&text, &window->last_day)) ||
-            window->last_day < window->first_day)
-            return false;
-    }
-    return scan_end(&text) ||
-           (scan_time(&text, &window->start_minute) && scan_dash(&text) &&
-            scan_time(&text, &window->end_minute) && window->start_minute != window->end_minute &&
-            window->start_minute < MINUTES_A_DAY && scan_end(&text));
+    return !read_window(text, window);
+}
+
+const char *window_fault(const char *text)
+{
+    const char *fault = read_window(text, &(struct window){0});
+    return fault && *fault ? fault : NULL;
 }
 
 bool windows_hold(const GArray *windows, const struct tm *local)
@@ -97,11 +145,9 @@ bool windows_hold(const GArray *windows, const struct tm *local)
         const struct window *window = &g_array_index(windows, struct window, i);
         bool started = minute >= window->start_minute, ended = minute >= window->end_minute;
         bool overnight = window->end_minute < window->start_minute;
-        // The small hours belong to the day before. Day 1 was a Monday.
+        // The small hours belong to the day before.
         guint32 day = g_date_get_julian(&date) - (overnight && !ended);
-        if ((overnight ? started || !ended : started && !ended) &&
-            window->days >> (day - 1) % DAYS_A_WEEK & 1 && day >= window->first_day &&
-            day <= window->last_day)
+        if ((overnight ? started || !ended : started && !ended) && starts_on(window, day))
             return true;
     }
     return false;

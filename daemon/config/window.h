@@ -12,4 +12,6 @@ struct window {
 };
 
 bool window_parse(const char *text, struct window *window);
+// Why the text does not parse, if there is more to say than that; otherwise NULL.
+const char *window_fault(const char *text);
 bool windows_hold(const GArray *windows, const struct tm *local);

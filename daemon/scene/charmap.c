@@ -21,7 +21,11 @@ struct builder {
 
 static char *character_text(gunichar character)
 {
-    return character == '\t' ? g_strdup("\\t") : g_ucs4_to_utf8(&character, 1, NULL, NULL, NULL);
+    if (character == '\t')
+        return g_strdup("\\t");
+    return g_unichar_isgraph(character) && !g_unichar_iszerowidth(character)
+               ? g_ucs4_to_utf8(&character, 1, NULL, NULL, NULL)
+               : g_strdup_printf("U+%04X", character);
 }
 
 static bool list_parts(struct builder *builder, const struct tile_config *tile)

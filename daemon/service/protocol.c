@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #define SOCKET_NAME "parallaxd.sock"
+#define CONNECT_SECONDS 10
 
 const char protocol_service_socket[] = "/run/parallaxd/" SOCKET_NAME;
 
@@ -29,7 +30,12 @@ bool protocol_address(struct sockaddr_un *address, const char *path, GError **er
 int protocol_connect(const struct sockaddr_un *address)
 {
     int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (fd < 0 || connect(fd, (const struct sockaddr *)address, sizeof *address) == 0)
+    if (fd < 0)
+        return -1;
+    // A daemon that hangs soon has a full queue, and connect would wait with it for ever.
+    setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){.tv_sec = CONNECT_SECONDS},
+               sizeof(struct timeval));
+    if (connect(fd, (const struct sockaddr *)address, sizeof *address) == 0)
         return fd;
     int cause = errno;
     close(fd);
