@@ -2,6 +2,11 @@
 # The stages of ./dev test. Each builds what it needs and hands its tests to pytest.
 
 strict=(-Dtests=true -Dwerror=true)
+sanitized=("${strict[@]}" -Dbuildtype=debugoptimized)
+suites=(tests/unit tests/fuzz tests/cli)
+export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
+# GLib's own pools would hide their blocks from the sanitizers.
+export G_SLICE=always-malloc
 passed=0
 failed=0
 
@@ -22,12 +27,19 @@ stage_lint() {
 }
 
 stage_release() {
-    build release "${strict[@]}" && run_tests release -n auto tests/unit tests/cli
+    build release "${strict[@]}" && run_tests release -n auto "${suites[@]}"
 }
 
 stage_sanitizers() {
-    build sanitizers "${strict[@]}" -Dbuildtype=debugoptimized -Db_sanitize=address,undefined &&
-        UBSAN_OPTIONS=halt_on_error=1 G_SLICE=always-malloc run_tests sanitizers -n auto tests/unit tests/cli
+    build sanitizers "${sanitized[@]}" -Db_sanitize=address,undefined &&
+        run_tests sanitizers -n auto "${suites[@]}"
+}
+
+# Not among the default stages. Each target runs for PARALLAXD_FUZZ_SECONDS, or ten minutes.
+stage_fuzz() {
+    CC=clang build fuzz "${sanitized[@]}" -Db_sanitize=address,undefined -Db_lundef=false \
+        -Dc_args=-fsanitize=fuzzer-no-link &&
+        PARALLAXD_FUZZ_SECONDS=${PARALLAXD_FUZZ_SECONDS:-600} run_tests fuzz -n auto tests/fuzz
 }
 
 stage_arm64() {

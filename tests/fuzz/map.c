@@ -31,6 +31,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_assert_true(parsed == !error);
     for (int y = 0; parsed && y < map.size[Y]; y++)
         check_row(&map, y, lines[y]);
+    for (int y = map.size[Y]; parsed && lines[y]; y++)
+        g_assert_cmpstr(lines[y], ==, "");
     map_finish(&map);
     return 0;
 }

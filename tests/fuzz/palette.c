@@ -1,18 +1,14 @@
 // A palette as text: opaque colours, as many as fit, or a message.
 #include "art/palette_file.h"
-#include "base/file.h"
 #include "target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autoptr(GBytes) contents = g_bytes_new_static(data, size);
-    g_auto(GStrv) lines = file_split_lines(contents, &(int){0});
-    if (!lines || !*lines)
-        return 0;
     g_autoptr(GError) error = NULL;
     uint32_t colors[PALETTE_CAPACITY];
-    int count = palette_file_parse(lines, colors, &error);
-    g_assert_true(count <= PALETTE_CAPACITY && (count > 0) == !error);
+    int count = palette_file_parse(contents, colors, &error);
+    g_assert_true(count <= PALETTE_CAPACITY && (count != 0) == !error);
     for (int i = 0; i < count; i++)
         g_assert_cmpuint(color_alpha(colors[i]), ==, 255);
     return 0;
