@@ -36,3 +36,10 @@ if not meson.is_cross_build()
     ],
   )
 endif
+
+shared_module(
+  'glib_order',
+  'threads/glib_order.c',
+  dependencies: [glib.partial_dependency(compile_args: true), dependency('dl')],
+  override_options: ['b_sanitize=none'],
+)

@@ -294,10 +294,9 @@ def test_frames_go_on_in_a_flood(sign, start, request_text):
                 sent.append(client.send(request_text))
 
     def frames():
-        """A crowded daemon may turn a request away."""
-        with contextlib.suppress(OSError, KeyError, ValueError):
-            return daemon.display()["frames"]
-        return 0
+        """A daemon that is crowded with reloads turns requests away."""
+        result = daemon.ctl("status", "--json")
+        return json.loads(result.stdout)["displays"][0]["frames"] if result.returncode == 0 else 0
 
     descriptors = descriptor_count(daemon)
     thread = threading.Thread(target=flood)
