@@ -57,7 +57,7 @@ modules = {
   'config': {
     'files': [
       'bindings', 'color_names', 'config', 'keys', 'reader', 'references', 'scan', 'section',
-      'sign_values', 'spaces', 'values', 'window',
+      'sign_values', 'values', 'window',
     ],
     'sees': [dependency('inih'), evdev],
   },
