@@ -52,7 +52,7 @@ modules = {
     'files': ['error', 'file', 'memory', 'ratio', 'report', 'spelling'],
   },
   'compose': {
-    'files': ['compositor', 'frame', 'kernels', 'kernels_scalar', 'plane', 'scanline', 'strokes'],
+    'files': ['compositor', 'cursor', 'frame', 'kernels', 'kernels_scalar', 'plane', 'scanline'],
   },
   'config': {
     'files': [
@@ -63,8 +63,8 @@ modules = {
   },
   'art': {
     'files': [
-      'canvas', 'charset', 'export', 'formats', 'image', 'jpeg', 'map', 'orientation',
-      'palette_file', 'png', 'resample', 'retouch', 'text', 'text_draw',
+      'canvas', 'charset', 'export', 'formats', 'gif', 'image', 'jpeg', 'map', 'orientation',
+      'palette_file', 'pixbuf', 'png', 'resample', 'retouch', 'svg', 'text', 'text_draw', 'webp',
     ] + format_files,
     'sees': format_libraries + [
       dependency('lcms2'),

@@ -3,14 +3,14 @@
 #include "compose/scanline.h"
 
 struct compositor {
-    struct scanline line, fading_line;
+    struct scanline *line, *fading_line;
 };
 
 struct compositor *compositor_create(const struct kernels *kernels, int width)
 {
     struct compositor *compositor = g_new(struct compositor, 1);
-    scanline_init(&compositor->line, kernels, width);
-    scanline_init(&compositor->fading_line, kernels, width);
+    *compositor =
+        (struct compositor){scanline_create(kernels, width), scanline_create(kernels, width)};
     return compositor;
 }
 
@@ -18,34 +18,36 @@ void compositor_destroy(struct compositor *compositor)
 {
     if (!compositor)
         return;
-    scanline_finish(&compositor->line);
-    scanline_finish(&compositor->fading_line);
+    scanline_destroy(compositor->line);
+    scanline_destroy(compositor->fading_line);
     g_free(compositor);
 }
 
 static void draw_plain(struct scanline *line, const struct drawing *drawing)
 {
-    for (int y = drawing->area.start[Y], end; y < drawing->area.end[Y]; y = end) {
-        end = scanline_paint(line, y);
-        end = MIN(end, drawing->area.end[Y]);
-        scanline_queue(line, drawing->target, y, end);
-    }
-    scanline_flush(line);
+    for (int y = drawing->area.start[Y]; y < drawing->area.end[Y];)
+        y = scanline_draw(line, drawing->target, y, drawing->area.end[Y]);
 }
 
 // Each scene's row is painted again only when it changes.
 static void draw_fade(struct scanline *line, struct scanline *fading, const struct drawing *drawing)
 {
     const struct area *area = &drawing->area;
-    size_t count = (size_t)(area->end[X] - area->start[X]);
-    uint32_t *mixed = line->expanded + area->start[X];
+    scanline_begin(fading, drawing->fading, area);
+    const struct coat incoming = {line->of_colors.origin, COAT_MIXED,
+                                  .weight = (uint8_t)drawing->weight};
+    const struct coat *both[] = {&fading->of_colors, &incoming}, *mixed = &line->of_expanded;
     for (int y = area->start[Y], line_end = y, fading_end = y; y < area->end[Y];) {
         line_end = y == line_end ? scanline_paint(line, y) : line_end;
         fading_end = y == fading_end ? scanline_paint(fading, y) : fading_end;
-        line->kernels->mix_rgb(mixed, scanline_colors(fading), scanline_colors(line), count,
-                               drawing->weight);
-        for (int end = MIN(line_end, fading_end); y < end && y < area->end[Y]; y++)
-            line->kernels->emit_rgb(surface_row(drawing->target, y) + area->start[X], mixed, count);
+        int end = MIN(line_end, fading_end);
+        struct stack stack = {both, 2};
+        if (end > y + 1) {
+            line->kernels->stack_rgb(line->expanded, area->start[X], area->end[X], stack);
+            stack = (struct stack){&mixed, 1};
+        }
+        for (; y < end && y < area->end[Y]; y++)
+            scanline_write(line, surface_row(drawing->target, y), stack);
     }
 }
 
@@ -53,11 +55,11 @@ void compositor_draw(struct compositor *compositor, const struct drawing *drawin
 {
     if (area_is_empty(&drawing->area))
         return;
-    scanline_begin(&compositor->line, drawing->frame, &drawing->area);
-    scanline_begin(&compositor->fading_line, drawing->fading, &drawing->area);
+    scanline_begin(compositor->line, drawing->frame, &drawing->area);
+
     if (drawing->fading)
-        draw_fade(&compositor->line, &compositor->fading_line, drawing);
+        draw_fade(compositor->line, compositor->fading_line, drawing);
     else
-        draw_plain(&compositor->line, drawing);
-    compositor->line.kernels->finish_frame();
+        draw_plain(compositor->line, drawing);
+    compositor->line->kernels->finish_frame();
 }

@@ -1,5 +1,5 @@
-// Planes and their offsets in, rows of pixels out. Drawing allocates nothing, and writes each
-// pixel of the target once without reading it.
+// Planes and their offsets in, rows of pixels out. Drawing writes each pixel of the target once,
+// and never reads it.
 #pragma once
 
 #include "compose/frame.h"

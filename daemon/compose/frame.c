@@ -1,18 +1,20 @@
 #include "compose/frame.h"
 
-#include "compose/strokes.h"
+#include "compose/cursor.h"
 
 bool placement_shows_at(const struct placement *layer, const int at[AXES])
 {
-    struct stroke stroke, *next = &stroke;
-    strokes_gather(&next, layer, at[Y], at[X], at[X] + 1);
-    if (next == &stroke)
+    struct cursor cursor;
+    int repeats = 0;
+    if (at[X] < layer->start[X] || !cursor_open(&cursor, layer, at[X], at[Y], &repeats))
         return false;
-    if (stroke.span->solid || stroke.span->kind == SPAN_OPAQUE)
-        return true;
-    const void *pixel = stroke_source(&stroke);
-    return stroke.plane->format != PLANE_RGB ? *(const uint8_t *)pixel != stroke.span->value
-                                             : *(const uint32_t *)pixel != COLOR_CLEAR;
+    cursor_seek(&cursor, at[X], &repeats);
+    const struct coat *coat = &cursor.coat;
+    if (cursor.clear || !coat->origin || coat->kind == COAT_OPAQUE)
+        return !cursor.clear;
+    return coat->palette
+               ? *(const uint8_t *)coat_at(coat, (size_t)at[X]) != coat->index
+               : *(const uint32_t *)coat_at(coat, (size_t)at[X] * sizeof(uint32_t)) != COLOR_CLEAR;
 }
 
 void placement_extend(const struct placement *layer, struct area *area)

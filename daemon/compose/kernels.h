@@ -4,51 +4,51 @@
 #include "base/error.h"
 #include "compose/palette.h"
 
-// Kernels work in whole vectors: they may read this many bytes to either side of a source, and
-// rewrite as many around a part of a row with what was there. The frame gets exact writes only.
+// Kernels work in whole cache lines: they may read this many bytes past a source, and overwrite as
+// many past their part of a scratch row. The frame gets exact writes only.
 #define KERNEL_PADDING ((size_t)256)
 
 #define LINE_BYTES 64
 #define LINE_PIXELS 16
-#define ALL_LINES UINT64_MAX
 
-// A stretch of RGB pixels on a row, as far as it hides and is hidden.
-struct shade {
-    int start, end;
-    const uint8_t *opaque_bits; // NULL if all are opaque
-    ptrdiff_t offset;           // column x has bit number offset + x
-    bool translucent;           // what is not opaque shows as well
+// One layer's part in a stretch of a row. In a stack of coats, the first is opaque.
+struct coat {
+    uintptr_t origin; // where column 0 would be stored; 0 if all its pixels are alike
+    enum { COAT_OPAQUE, COAT_MASKED, COAT_BLENDED, COAT_MIXED } kind;
+    uint32_t ahead;                // bytes from a pixel to about where the next row's is stored
+    uint32_t color;                // of pixels that are all alike
+    uint8_t index;                 // of those; otherwise the one that is clear
+    uint8_t weight;                // in a mix, out of 255
+    const struct palette *palette; // NULL if the pixels are colours
 };
 
+struct stack {
+    const struct coat *const *coats; // back to front
+    int depth;
+};
+
+// Each draws the columns of a row from `start` up to `end`.
 struct kernels {
     const char *name;
     int largest_shuffled_palette; // lookups in larger ones cost a load a pixel
 
-    // `covered` has a bit for each pixel of the row, and gains the shade's opaque ones. Returns the
-    // `lines` in which the shade shows.
-    uint64_t (*cull)(uint8_t *covered, const struct shade *shade);
+    // Into a scratch row, which may be one of the coats. Indexed coats are masked.
+    void (*stack_indexed)(uint8_t *row, int start, int end, struct stack stack);
+    void (*stack_rgb)(uint32_t *row, int start, int end, struct stack stack);
+    // Indices to colours. Unless the coat is opaque, its `index` becomes clear.
+    void (*expand)(uint32_t *row, int start, int end, const struct coat *coat);
 
-    // Into a scratch row. `pattern` is an RGB pixel, or an index four times over. `lines` has a bit
-    // for each of the row's cache lines from the first that is touched; those with a 0 will be
-    // hidden, and may be left out. More than 64 lines take ALL_LINES.
-    void (*fill)(void *row, uint32_t pattern, size_t bytes);
-    void (*copy)(void *row, const void *source, size_t bytes, uint64_t lines);
-    void (*mask_indexed)(uint8_t *row, const uint8_t *source, size_t count, uint8_t key);
-    void (*mask_rgb)(uint32_t *row, const uint32_t *source, size_t count, uint64_t lines);
-    void (*blend_rgb)(uint32_t *row, const uint32_t *source, size_t count, uint64_t lines);
-    // Indices to colours. `key` becomes clear, unless it is negative. It overwrites the padding.
-    void (*expand)(uint32_t *row, const uint8_t *source, size_t count,
-                   const struct palette *palette, int key);
-    // `weight` 255ths of the second row and the rest of the first. It overwrites the padding.
-    void (*mix_rgb)(uint32_t *row, const uint32_t *first, const uint32_t *second, size_t count,
-                    int weight);
-
-    // Into the frame, past the cache. The palette is opaque.
-    void (*emit_rgb)(uint32_t *frame, const uint32_t *row, size_t count);
-    void (*emit_indexed)(uint32_t *frame, const uint8_t *row, size_t count,
-                         const struct palette *palette);
+    // Into whole, aligned cache lines of the frame, past the cache. An indexed coat is opaque.
+    void (*emit_rgb)(uint32_t *row, int start, int end, struct stack stack);
+    void (*emit_indexed)(uint32_t *row, int start, int end, const struct coat *coat);
     void (*finish_frame)(void);
 };
+
+static inline const void *coat_at(const struct coat *coat, size_t bytes)
+{
+    // A pointer could not stand for column 0, which may lie outside all that is stored.
+    return (const void *)(coat->origin + bytes); // NOLINT(performance-no-int-to-ptr)
+}
 
 extern const struct kernels kernels_scalar, kernels_sse2, kernels_avx2, kernels_avx512,
     kernels_neon;

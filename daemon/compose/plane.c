@@ -5,20 +5,13 @@
 #include "base/memory.h"
 #include "compose/kernels.h"
 
-// A run shorter than this is quicker to draw as part of its ragged neighbours than on its own.
-#define SHORTEST_SPAN_BYTES 256
-// Skipping a few loads saves less than skipping or covering, so one colour has to run further.
-#define SHORTEST_SOLID_BYTES 512
+// A shorter run of one coverage or one colour is quicker to draw with its neighbours than by
+// itself.
+#define SHORTEST_SPAN_BYTES 1024
 
 #define MOST_ROW_NUMBERS 32768
 
 enum coverage { CLEAR, OPAQUE, TRANSLUCENT };
-
-// With padding of their own at both ends.
-static uint64_t bit_bytes(uint64_t pixel_bytes)
-{
-    return pixel_bytes / sizeof(uint32_t) / CHAR_BIT + 2 * KERNEL_PADDING;
-}
 
 static struct plane *plane_allocate(int width, int height, enum plane_format format,
                                     uint64_t pixel_count, size_t row_count, GError **error)
@@ -33,8 +26,7 @@ static struct plane *plane_allocate(int width, int height, enum plane_format for
         (plane->rows = memory_allocate(row_count * sizeof *plane->rows, error)) &&
         (plane->row_numbers = memory_allocate(
              ((size_t)(height >> plane->row_shift) + 1) * sizeof(uint32_t), error)) &&
-        (plane->spans = memory_allocate(sizeof *plane->spans, error)) &&
-        (format != PLANE_RGB || (plane->opaque_bits = memory_allocate(bit_bytes(bytes), error))))
+        (plane->spans = memory_allocate(sizeof *plane->spans, error)))
         return plane;
     plane_destroy(plane);
     return NULL;
@@ -43,7 +35,7 @@ static struct plane *plane_allocate(int width, int height, enum plane_format for
 struct plane *plane_create(int width, int height, enum plane_format format, int different_rows,
                            GError **error)
 {
-    uint64_t most = (uint64_t)width * (uint64_t)different_rows;
+    uint64_t most = format == PLANE_WINDOWS ? 0 : (uint64_t)width * (uint64_t)different_rows;
     return plane_allocate(width, height, format, most, (size_t)different_rows, error);
 }
 
@@ -96,7 +88,7 @@ static bool add_pixels(struct plane *plane, const uint32_t *row, int start, int 
                             .offset = plane->pixel_bytes / plane_pixel_size(plane)};
         uint8_t *stored = plane->pixels + plane->pixel_bytes;
         if (plane->format == PLANE_RGB) {
-            span.end = MIN(end, start + LONGEST_RGB_SPAN);
+
             memcpy(stored, row + start, (size_t)(span.end - start) * sizeof *row);
         } else {
             if (kind != SPAN_OPAQUE)
@@ -116,7 +108,7 @@ static bool add_pixels(struct plane *plane, const uint32_t *row, int start, int 
 static bool add_even_run(struct plane *plane, const uint32_t *row, int start, int end,
                          enum span_kind kind, GError **error)
 {
-    int shortest = MIN(SHORTEST_SOLID_BYTES / (int)plane_pixel_size(plane), end - start);
+    int shortest = MIN(SHORTEST_SPAN_BYTES / (int)plane_pixel_size(plane), end - start);
     for (int x = start, next; x < end; x = next) {
         for (next = x + 1; next < end && row[next] == row[x];)
             next++;
@@ -171,17 +163,17 @@ static bool add_spans(struct plane *plane, const uint32_t *row, GError **error)
 
 static void end_row(struct plane *plane, size_t first_span, int count)
 {
-    int opaque_width = 0;
+    size_t stored = 0;
     for (const struct span *span = plane->spans + first_span;
          span < plane->spans + plane->span_count; span++)
-        opaque_width += span->kind == SPAN_OPAQUE ? span->end - span->start : 0;
+        stored += span->solid ? 0 : (size_t)(span->end - span->start);
     int start = plane->row_count ? plane->rows[plane->row_count - 1].end : 0,
         step = 1 << plane->row_shift;
     for (int line = (start + step - 1) / step * step; line < start + count; line += step)
         plane->row_numbers[line / step] = (uint32_t)plane->row_count;
     plane->rows[plane->row_count++] =
         (struct plane_row){(uint32_t)first_span, (uint32_t)(plane->span_count - first_span),
-                           opaque_width == plane->width, start + count};
+                           (uint32_t)(stored * plane_pixel_size(plane)), start + count};
 }
 
 bool plane_add_row(struct plane *plane, const uint32_t *row, int count, GError **error)
@@ -210,23 +202,9 @@ static void *shrink(void *block, size_t size)
     return smaller ? smaller : block;
 }
 
-static void mark_opaque_pixels(struct plane *plane)
-{
-    const uint32_t *pixel = (const uint32_t *)plane->pixels;
-    for (size_t i = 0; i <= plane->pixel_bytes / sizeof *pixel / CHAR_BIT; i++) {
-        unsigned bits = 0;
-        for (int bit = 0; bit < CHAR_BIT; bit++)
-            bits |= (unsigned)(*pixel++ >= COLOR_BLACK) << bit;
-        plane->opaque_bits[KERNEL_PADDING + i] = (uint8_t)bits;
-    }
-    plane->opaque_bits =
-        shrink(plane->opaque_bits, (size_t)bit_bytes(plane->pixel_bytes + KERNEL_PADDING));
-}
-
 void plane_seal(struct plane *plane)
 {
-    if (plane->format == PLANE_RGB)
-        mark_opaque_pixels(plane);
+
     plane->pixels = shrink(plane->pixels, plane->pixel_bytes + KERNEL_PADDING);
     plane->rows = shrink(plane->rows, plane->row_count * sizeof *plane->rows);
     plane->spans = shrink(plane->spans, plane->span_count * sizeof *plane->spans);
@@ -244,23 +222,17 @@ static bool translate_span(struct plane *copy, struct span span, const uint8_t *
     span.value = table[span.value];
     if (span.solid)
         return append_span(copy, span, error);
-    for (int end = span.end; span.start < end; span.start = span.end) {
-        span.end = copy->format == PLANE_RGB ? MIN(end, span.start + LONGEST_RGB_SPAN) : end;
-        span.offset = copy->pixel_bytes / plane_pixel_size(copy);
-        size_t count = (size_t)(span.end - span.start);
-        uint8_t *stored = copy->pixels + copy->pixel_bytes;
-        if (copy->format == PLANE_RGB)
-            for (size_t i = 0; i < count; i++)
-                ((uint32_t *)stored)[i] = indices[i] == key ? COLOR_CLEAR : table[indices[i]];
-        else
-            for (size_t i = 0; i < count; i++)
-                stored[i] = (uint8_t)table[indices[i]];
-        indices += count;
-        copy->pixel_bytes += count * plane_pixel_size(copy);
-        if (!append_span(copy, span, error))
-            return false;
-    }
-    return true;
+    span.offset = copy->pixel_bytes / plane_pixel_size(copy);
+    size_t count = (size_t)(span.end - span.start);
+    uint8_t *stored = copy->pixels + copy->pixel_bytes;
+    if (copy->format == PLANE_RGB)
+        for (size_t i = 0; i < count; i++)
+            ((uint32_t *)stored)[i] = indices[i] == key ? COLOR_CLEAR : table[indices[i]];
+    else
+        for (size_t i = 0; i < count; i++)
+            stored[i] = (uint8_t)table[indices[i]];
+    copy->pixel_bytes += count * plane_pixel_size(copy);
+    return append_span(copy, span, error);
 }
 
 struct plane *plane_translate(const struct plane *plane, const uint32_t table[PALETTE_CAPACITY],
@@ -292,14 +264,14 @@ void plane_destroy(struct plane *plane)
     memory_free(plane->row_numbers);
     memory_free(plane->spans);
     memory_free(plane->pixels);
-    memory_free(plane->opaque_bits);
+
     g_free(plane);
 }
 
 size_t plane_bytes(const struct plane *plane)
 {
     return memory_size(plane->rows) + memory_size(plane->row_numbers) + memory_size(plane->spans) +
-           memory_size(plane->pixels) + memory_size(plane->opaque_bits);
+           memory_size(plane->pixels);
 }
 
 double plane_density(const struct plane *plane)

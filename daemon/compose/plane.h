@@ -6,8 +6,6 @@
 #include "base/pixel.h"
 
 #define PLANE_MAX_SIDE (1 << 24)
-// Wherever a span of stored RGB pixels lands, it touches at most 64 cache lines.
-#define LONGEST_RGB_SPAN 1008
 
 // In an indexed row that is handed to plane_add_row, the value of a transparent pixel.
 #define INDEX_CLEAR PALETTE_CAPACITY
@@ -41,8 +39,8 @@ struct span {
 // A row, and those after it that are alike.
 struct plane_row {
     uint32_t first_span, span_count;
-    bool opaque; // from end to end
-    int end;     // the first that is not
+    uint32_t bytes; // of its pixels
+    int end;        // the first that is not
 };
 
 // Immutable once it is sealed.
@@ -54,7 +52,6 @@ struct plane {
     int row_shift;
     struct span *spans;
     uint8_t *pixels;
-    uint8_t *opaque_bits; // in RGB, KERNEL_PADDING bytes and then a bit for each of `pixels`
     size_t row_count, span_count, pixel_bytes;
 };
 
@@ -81,7 +78,7 @@ double plane_density(const struct plane *plane);
 
 static inline size_t plane_pixel_size(const struct plane *plane)
 {
-    return plane->format == PLANE_RGB ? 4 : plane->format != PLANE_WINDOWS;
+    return plane->format == PLANE_RGB ? 4 : 1;
 }
 
 static inline const struct plane_row *plane_row_at(const struct plane *plane, int line)

@@ -1,168 +1,225 @@
 #include "compose/scanline.h"
 
-// Enough to set the CPU's own prefetcher going.
-#define PREFETCHED_LINES 3
+// A shorter stretch is not worth the work at its ends, and goes by way of the scratch row.
+#define SHORTEST_STREAMED_STRETCH 192
 
-void scanline_init(struct scanline *line, const struct kernels *kernels, int width)
+struct scanline *scanline_create(const struct kernels *kernels, int width)
 {
+    struct scanline *line = g_new0(struct scanline, 1);
     size_t row_bytes = ((size_t)width * sizeof(uint32_t) / KERNEL_PADDING + 3) * KERNEL_PADDING;
-    uint8_t *scratch = g_aligned_alloc0(4, row_bytes, KERNEL_PADDING);
-    *line = (struct scanline){
-        .kernels = kernels,
-        .width = width,
-        .scratch = scratch,
-        .indices = scratch,
-        .colors = (uint32_t *)(scratch + row_bytes),
-        .expanded = (uint32_t *)(scratch + 2 * row_bytes),
-        .covered = (uint64_t *)(scratch + 3 * row_bytes),
-        .strokes = g_new(struct stroke, 2 * (size_t)width),
-    };
+    uint8_t *scratch = g_aligned_alloc0(3, row_bytes, KERNEL_PADDING);
+    line->kernels = kernels;
+    line->width = width;
+    line->scratch = line->indices = scratch;
+    line->colors = (uint32_t *)(scratch + row_bytes);
+    line->expanded = (uint32_t *)(scratch + 2 * row_bytes);
+    line->of_indices = (struct coat){(uintptr_t)line->indices};
+    line->of_colors = (struct coat){(uintptr_t)line->colors};
+    line->of_expanded = (struct coat){(uintptr_t)line->expanded};
+    return line;
 }
 
-void scanline_finish(struct scanline *line)
+void scanline_destroy(struct scanline *line)
 {
+    if (!line)
+        return;
+    scanline_destroy(line->behind);
     g_aligned_free(line->scratch);
-    g_free(line->strokes);
+    g_free(line);
 }
 
 void scanline_begin(struct scanline *line, const struct frame *frame, const struct area *area)
 {
-    line->frame = frame;
-    line->start = area->start[X];
-    line->end = area->end[X];
-}
-
-static void paint_indexed(struct scanline *line, const struct stroke *stroke)
-{
-    const struct kernels *kernels = line->kernels;
-    const struct span *span = stroke->span;
-    uint8_t *row = line->indices + stroke->start;
-    size_t count = (size_t)(stroke->end - stroke->start);
-    if (span->solid)
-        kernels->fill(row, span->value * 0x01010101U, count);
-    else if (span->kind == SPAN_OPAQUE)
-        kernels->copy(row, stroke_source(stroke), count, ALL_LINES);
-    else
-        kernels->mask_indexed(row, stroke_source(stroke), count, (uint8_t)span->value);
-}
-
-static void paint_rgb(struct scanline *line, const struct stroke *stroke)
-{
-    const struct kernels *kernels = line->kernels;
-    const struct span *span = stroke->span;
-    uint32_t *row = line->colors + stroke->start, *expanded = line->expanded + stroke->start;
-    size_t count = (size_t)(stroke->end - stroke->start);
-    const uint32_t *source = expanded;
-    if (span->solid) {
-        uint32_t color = stroke->palette ? stroke->palette->colors[span->value] : span->value;
-        kernels->fill(span->kind == SPAN_OPAQUE ? row : expanded, color, count * sizeof color);
-        if (span->kind == SPAN_OPAQUE)
+    for (int left = frame->layer_count;; left -= SCANLINE_DEPTH - 1, line = line->behind) {
+        line->frame = frame;
+        line->of_indices.palette = frame->shared_palette;
+        line->start = area->start[X];
+        line->end = area->end[X];
+        if (left <= SCANLINE_DEPTH)
             return;
-    } else if (stroke->palette) {
-        kernels->expand(expanded, stroke_source(stroke), count, stroke->palette,
-                        span->kind == SPAN_OPAQUE ? -1 : (int)span->value);
-    } else {
-        source = stroke_source(stroke);
-    }
-
-    if (span->kind == SPAN_OPAQUE)
-        kernels->copy(row, source, count * sizeof *row, stroke->lines);
-    else if (span->kind == SPAN_MASKED)
-        kernels->mask_rgb(row, source, count, stroke->lines);
-    else
-        kernels->blend_rgb(row, source, count, stroke->lines);
-}
-
-static void switch_to_rgb(struct scanline *line)
-{
-    if (line->state == ROW_INDEXED)
-        line->kernels->expand(line->colors + line->start, line->indices + line->start,
-                              (size_t)(line->end - line->start), line->frame->shared_palette, -1);
-    line->state = ROW_RGB;
-}
-
-const uint32_t *scanline_colors(struct scanline *line)
-{
-    switch_to_rgb(line);
-    return line->colors + line->start;
-}
-
-void scanline_queue(struct scanline *line, const struct surface *target, int start, int end)
-{
-    line->target = target;
-    line->queued_start = start;
-    line->queued_end = end;
-}
-
-void scanline_flush(struct scanline *line)
-{
-    size_t count = (size_t)(line->end - line->start);
-    bool look_up = line->state == ROW_INDEXED && line->queued_end - line->queued_start == 1;
-    for (; line->queued_start < line->queued_end; line->queued_start++) {
-        uint32_t *row = surface_row(line->target, line->queued_start) + line->start;
-        if (look_up)
-            line->kernels->emit_indexed(row, line->indices + line->start, count,
-                                        line->frame->shared_palette);
-        else
-            line->kernels->emit_rgb(row, scanline_colors(line), count);
-    }
-    line->state = ROW_EMPTY;
-}
-
-static void prefetch_start(const struct stroke *stroke)
-{
-    const char *first = (const char *)stroke_source(stroke) +
-                        (ptrdiff_t)__builtin_ctzll(stroke->lines) * LINE_BYTES;
-    for (ptrdiff_t i = 0; i < PREFETCHED_LINES; i++)
-        __builtin_prefetch(first + i * LINE_BYTES, 0, 2);
-}
-
-static void cull_strokes(struct scanline *line)
-{
-    line->kernels->fill(line->covered, 0,
-                        ((size_t)line->width / CHAR_BIT / LINE_BYTES + 1) * LINE_BYTES);
-    for (struct stroke *stroke = line->next_stroke; stroke > line->strokes;) {
-        stroke_cull(--stroke, line->covered, line->kernels);
-        if (stroke->start < stroke->end && !stroke->span->solid)
-            prefetch_start(stroke);
+        if (!line->behind)
+            line->behind = scanline_create(line->kernels, line->width);
     }
 }
 
-static void paint_strokes(struct scanline *line)
+static void draw_stretches(struct scanline *line, int layer_count, int y, uint32_t *row);
+
+static void look_up(struct scanline *line, int end)
 {
-    for (const struct stroke *stroke = line->strokes; stroke < line->next_stroke; stroke++) {
-        if (stroke->start == stroke->end)
-            continue;
-        if (!stroke->palette || stroke->palette != line->frame->shared_palette)
-            switch_to_rgb(line);
-        if (line->state == ROW_RGB) {
-            paint_rgb(line, stroke);
-        } else {
-            line->state = ROW_INDEXED;
-            paint_indexed(line, stroke);
+    if (line->looked_up < end)
+        line->kernels->expand(line->colors, line->looked_up, end, &line->of_indices);
+    line->looked_up = end;
+}
+
+// The last cursor stands for all the layers that are left.
+static void open_the_rest(struct scanline *line)
+{
+    struct scanline *behind = line->behind;
+    draw_stretches(behind, line->unopened, line->y, NULL);
+    bool indexed = behind->looked_up == behind->start;
+    if (!indexed)
+        look_up(behind, behind->end);
+    line->repeats = MIN(line->repeats, behind->repeats);
+    line->unopened = 0;
+    *line->last_cursor++ =
+        (struct cursor){INT_MAX, .coat = indexed ? behind->of_indices : behind->of_colors};
+}
+
+static bool open_another_layer(struct scanline *line, int x)
+{
+    if (line->last_cursor == line->cursors + SCANLINE_DEPTH - 1 && line->unopened > 1) {
+        open_the_rest(line);
+        return true;
+    }
+    while (line->unopened > 0)
+        if (cursor_open(line->last_cursor, &line->frame->layers[--line->unopened], x, line->y,
+                        &line->repeats)) {
+            line->last_cursor++;
+            return true;
         }
+    return false;
+}
+
+// Fills in the coats that show at column `x`, and returns the backmost. `end` is set.
+static int gather_coats(struct scanline *line, int x, int *end)
+{
+    int back = SCANLINE_DEPTH, nearest_end = line->end;
+    for (struct cursor *cursor = line->cursors;
+         cursor < line->last_cursor || open_another_layer(line, x); cursor++) {
+        if (cursor->end <= x)
+            cursor_seek(cursor, x, &line->repeats);
+        nearest_end = MIN(nearest_end, cursor->end);
+        if (cursor->clear)
+            continue;
+        line->coats[--back] = &cursor->coat;
+        if (cursor->coat.kind == COAT_OPAQUE)
+            break;
+    }
+    *end = nearest_end;
+    return back;
+}
+
+static struct stack stack_of(const struct scanline *line, int back, int front)
+{
+    return (struct stack){line->coats + back, front - back};
+}
+
+// Streaming pays only on whole cache lines of the target.
+static int line_start(const uint32_t *row, int x)
+{
+    return x - (int)((uintptr_t)(row + x) % LINE_BYTES / sizeof *row);
+}
+
+static void write_stack(const struct kernels *kernels, uint32_t *row, int start, int end,
+                        struct stack stack)
+{
+    int first = MIN(line_start(row, start + LINE_PIXELS - 1), end),
+        last = MAX(line_start(row, end), first);
+    if (start < first)
+        kernels_scalar.emit_rgb(row, start, first, stack);
+    kernels->emit_rgb(row, first, last, stack);
+    if (last < end)
+        kernels_scalar.emit_rgb(row, last, end, stack);
+}
+
+static void write_colors(const struct scanline *line, uint32_t *row, int start, int end)
+{
+    const struct coat *colors = &line->of_colors;
+    write_stack(line->kernels, row, start, end, (struct stack){&colors, 1});
+}
+
+static void write_indices(const struct scanline *line, uint32_t *row)
+{
+
+    int first = MIN(line_start(row, line->start + LINE_PIXELS - 1), line->end),
+        last = MAX(line_start(row, line->end), first);
+    kernels_scalar.emit_indexed(row, line->start, first, &line->of_indices);
+    line->kernels->emit_indexed(row, first, last, &line->of_indices);
+    kernels_scalar.emit_indexed(row, last, line->end, &line->of_indices);
+}
+
+void scanline_write(const struct scanline *line, uint32_t *row, struct stack stack)
+{
+    write_stack(line->kernels, row, line->start, line->end, stack);
+}
+
+// Leaves only true-colour coats, by drawing what must be drawn for that. Returns the backmost.
+static int turn_into_rgb(struct scanline *line, int back, int start, int end)
+{
+    bool expanded_in_use = false;
+    for (int i = back; i < SCANLINE_DEPTH; i++) {
+        const struct coat *coat = line->coats[i];
+        if (!coat->palette || !coat->origin)
+            continue;
+        if (expanded_in_use) {
+            line->kernels->stack_rgb(line->colors, start, end, stack_of(line, back, i));
+            line->coats[back = i - 1] = &line->of_colors;
+        }
+        line->kernels->expand(line->expanded, start, end, coat);
+        line->of_expanded.kind = coat->kind;
+        line->coats[i] = &line->of_expanded;
+        expanded_in_use = true;
+    }
+    return back;
+}
+
+// With a `row` of the target, most of a long stretch goes straight there.
+static void draw_rgb(struct scanline *line, uint32_t *row, int start, int end, struct stack stack)
+{
+    const struct kernels *kernels = line->kernels;
+    if (row && end - start >= SHORTEST_STREAMED_STRETCH) {
+        int first = line_start(row, start + LINE_PIXELS - 1), last = line_start(row, end);
+        kernels->stack_rgb(line->colors, start, first, stack);
+        kernels->emit_rgb(row, first, last, stack);
+        write_colors(line, row, line->written, first);
+        start = line->written = last;
+    }
+    kernels->stack_rgb(line->colors, start, end, stack);
+}
+
+static void draw_stretches(struct scanline *line, int layer_count, int y, uint32_t *row)
+{
+    line->y = y;
+    line->repeats = PERIOD_NEVER;
+    line->unopened = layer_count;
+    line->last_cursor = line->cursors;
+    line->looked_up = line->written = line->start;
+    for (int start = line->start, end; start < line->end; start = end) {
+        int back = gather_coats(line, start, &end), shared = back;
+        while (shared < SCANLINE_DEPTH &&
+               line->coats[shared]->palette == line->frame->shared_palette)
+            shared++;
+        if (shared > back)
+            line->kernels->stack_indexed(line->indices, start, end, stack_of(line, back, shared));
+        if (shared == SCANLINE_DEPTH)
+            continue;
+        look_up(line, shared > back ? end : start);
+        line->looked_up = end;
+        if (shared > back)
+            line->coats[back = shared - 1] = &line->of_colors;
+        back = turn_into_rgb(line, back, start, end);
+        bool in_place = line->coats[back] == &line->of_colors;
+        draw_rgb(line, line->repeats == 1 && !in_place ? row : NULL, start, end,
+                 stack_of(line, back, SCANLINE_DEPTH));
     }
 }
 
 int scanline_paint(struct scanline *line, int y)
 {
-    const struct placement *layers = line->frame->layers;
-    int count = line->frame->layer_count, backmost = count - 1, repeats = PERIOD_NEVER;
-    while (backmost > 0 && !placement_hides_row(&layers[backmost], y, line->start, line->end))
-        backmost--;
-    // Only a row with more strokes than pixels takes a second round.
-    for (int next = backmost; next < count;) {
-        bool first_round = next == backmost;
-        line->next_stroke = line->strokes;
-        while (next < count && line->next_stroke - line->strokes <= line->width) {
-            int alike =
-                strokes_gather(&line->next_stroke, &layers[next++], y, line->start, line->end);
-            repeats = MIN(repeats, alike);
-        }
-        cull_strokes(line);
-        if (first_round)
-            scanline_flush(line);
-        paint_strokes(line);
+    draw_stretches(line, line->frame->layer_count, y, NULL);
+    look_up(line, line->end);
+    return y + line->repeats;
+}
+
+int scanline_draw(struct scanline *line, const struct surface *target, int y, int limit)
+{
+    draw_stretches(line, line->frame->layer_count, y, surface_row(target, y));
+    if (line->repeats == 1 && line->looked_up == line->start) {
+        write_indices(line, surface_row(target, y));
+        return y + 1;
     }
-    return y + repeats;
+    look_up(line, line->end);
+    for (limit = MIN(limit, y + line->repeats); y < limit; y++)
+        write_colors(line, surface_row(target, y), line->written, line->end);
+    return y;
 }

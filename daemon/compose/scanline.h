@@ -1,35 +1,40 @@
-// One row of a frame, put together in scratch memory that stays in the cache: gather the layers'
-// spans as strokes, cull what is hidden, and paint the rest back to front.
+// Draws a row from left to right, in stretches within which no layer changes. Each is a stack of
+// what shows there, down to the first opaque layer; what lies behind that is never looked at.
 #pragma once
 
-#include "compose/strokes.h"
+#include "compose/cursor.h"
+
+// Stretches get shorter with each layer, so those behind so many are drawn first, by themselves.
+#define SCANLINE_DEPTH 16
 
 struct scanline {
     const struct kernels *kernels;
-    int width;
-    void *scratch; // holds the four rows below
+    void *scratch; // holds the three rows below, which stay in the cache
     uint8_t *indices;
     uint32_t *colors, *expanded;
-    uint64_t *covered;
-    struct stroke *strokes, *next_stroke; // room for two layers of a stroke a pixel
+    struct coat of_indices, of_colors, of_expanded;
 
     const struct frame *frame;
     int start, end; // the columns that are wanted
-    enum { ROW_EMPTY, ROW_INDEXED, ROW_RGB } state;
+    int width;
+    struct scanline *behind; // for the layers that do not fit; or NULL
 
-    const struct surface *target;
-    int queued_start, queued_end; // its rows that the scratch row has yet to go to
+    int y, repeats;
+    int unopened; // the layers below this one have no cursor yet
+    struct cursor cursors[SCANLINE_DEPTH], *last_cursor; // front to back
+    const struct coat *coats[SCANLINE_DEPTH];            // filled from the end
+    int looked_up; // from this column on, what has been drawn is only in `indices`
+    int written;   // from this column on, it is not in the target
 };
 
-void scanline_init(struct scanline *line, const struct kernels *kernels, int width);
-void scanline_finish(struct scanline *line);
+struct scanline *scanline_create(const struct kernels *kernels, int width);
+void scanline_destroy(struct scanline *line);
 
+// Allocates if the frame has more layers than any before it.
 void scanline_begin(struct scanline *line, const struct frame *frame, const struct area *area);
-// Returns the first row after `y` that may look different.
+// Draws row `y` of the target, and the rows before `limit` that are like it. Returns the next.
+int scanline_draw(struct scanline *line, const struct surface *target, int y, int limit);
+// Draws row `y` into `colors`. Returns the first row after it that may look different.
 int scanline_paint(struct scanline *line, int y);
-// From the first column that is wanted.
-const uint32_t *scanline_colors(struct scanline *line);
-// The row goes to the target while the next is painted, so that its stores drain as that one's
-// loads are under way; or at a flush.
-void scanline_queue(struct scanline *line, const struct surface *target, int start, int end);
-void scanline_flush(struct scanline *line);
+// Writes a stack into the wanted columns of a row of the target.
+void scanline_write(const struct scanline *line, uint32_t *row, struct stack stack);

@@ -4,7 +4,7 @@
 
 #include "compose/compositor.h"
 
-#define MOST_LAYERS 6
+#define MOST_LAYERS 40
 #define GUARD 0xa5
 
 struct sample {
@@ -189,7 +189,7 @@ static void test_random_layers(void)
         trial->width = roll_size(2100);
         trial->height = roll_size(14);
         fill_palette(&trial->shared_palette, false);
-        for (int count = roll(1, MOST_LAYERS); count > 0; count--)
+        for (int count = roll(1, round % 8 ? 6 : MOST_LAYERS); count > 0; count--)
             add_layer(trial, round % 3 == 0);
         check_trial(trial);
         for (int i = 0; i < trial->layer_count; i++) {
@@ -208,7 +208,9 @@ static void test_blend_is_exact_for_every_value(void)
                 row[value] = color_of(255, value, value, value);
                 source[value] = color_of(alpha, alpha, alpha / 2, 0);
             }
-            kernels_supported(level)->blend_rgb(row, source, 256, ALL_LINES);
+            const struct coat *coats[] = {&(struct coat){(uintptr_t)row},
+                                          &(struct coat){(uintptr_t)source, COAT_BLENDED}};
+            kernels_supported(level)->stack_rgb(row, 0, 256, (struct stack){coats, 2});
             for (uint32_t value = 0; value < 256; value++) {
                 uint32_t behind = (value * (255 - alpha) + 127) / 255;
                 g_assert_cmphex(row[value], ==,

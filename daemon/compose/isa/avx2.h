@@ -26,11 +26,3 @@ INLINE bytes shuffle_slice(const uint8_t *table, bytes index)
     return (bytes)_mm256_shuffle_epi8(slice,
                                       _mm256_adds_epu8((__m256i)index, _mm256_set1_epi8(0x70)));
 }
-
-INLINE uint64_t nonzero_shorts(bytes vector)
-{
-    __m256i zero = _mm256_cmpeq_epi16((__m256i)vector, _mm256_setzero_si256());
-    __m128i packed =
-        _mm_packs_epi16(_mm256_castsi256_si128(zero), _mm256_extracti128_si256(zero, 1));
-    return (uint16_t)~_mm_movemask_epi8(packed);
-}

@@ -25,8 +25,3 @@ INLINE bytes shuffle_slice(const uint8_t *table, bytes index)
     __mmask64 within = _mm512_cmplt_epu8_mask((__m512i)index, _mm512_set1_epi8(SLICE_ENTRIES));
     return (bytes)_mm512_maskz_permutexvar_epi8(within, (__m512i)index, _mm512_loadu_si512(table));
 }
-
-INLINE uint64_t nonzero_shorts(bytes vector)
-{
-    return _mm512_test_epi16_mask((__m512i)vector, (__m512i)vector);
-}

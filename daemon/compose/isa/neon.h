@@ -18,6 +18,11 @@ static void stream_fence(void)
 {
 }
 
+INLINE shorts divide_by_255(shorts value)
+{
+    return vrshrq_n_u16(vrsraq_n_u16(value, value, 8), 8);
+}
+
 INLINE bytes deal(bytes vector)
 {
     return vector;
@@ -36,10 +41,4 @@ INLINE void interleave(const bytes channels[4], bytes out[4])
 INLINE bytes shuffle_slice(const uint8_t *table, bytes index)
 {
     return vqtbl4q_u8(vld1q_u8_x4(table), index);
-}
-
-INLINE uint64_t nonzero_shorts(bytes vector)
-{
-    uint16x8_t lanes = vreinterpretq_u16_u8(vector);
-    return vaddvq_u16(vtstq_u16(lanes, lanes) & (uint16x8_t){1, 2, 4, 8, 16, 32, 64, 128});
 }

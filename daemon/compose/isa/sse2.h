@@ -16,9 +16,3 @@ INLINE bytes deal(bytes vector)
 {
     return vector;
 }
-
-INLINE uint64_t nonzero_shorts(bytes vector)
-{
-    __m128i zero = _mm_cmpeq_epi16((__m128i)vector, _mm_setzero_si128());
-    return (uint8_t)~_mm_movemask_epi8(_mm_packs_epi16(zero, zero));
-}

@@ -6,3 +6,4 @@
 #define INLINE static inline __attribute__((always_inline))
 
 typedef uint8_t bytes __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint16_t shorts __attribute__((vector_size(VECTOR_BYTES)));

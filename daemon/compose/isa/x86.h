@@ -10,6 +10,11 @@ static void stream_fence(void)
     _mm_sfence();
 }
 
+INLINE shorts divide_by_255(shorts value)
+{
+    return (shorts)INTRINSIC(mulhi_epu16)((NATIVE)(value + 128), INTRINSIC(set1_epi16)(257));
+}
+
 // x86 unpacks each 16-byte lane by itself, which is why the wider sets have a `deal`.
 INLINE void interleave(const bytes channels[4], bytes out[4])
 {

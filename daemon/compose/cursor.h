@@ -1,0 +1,31 @@
+// Goes along one layer's row from left to right, and tells what lies at a column, and how far.
+#pragma once
+
+#include "compose/frame.h"
+#include "compose/kernels.h"
+
+// A row of a plane, as it comes round again and again.
+struct track {
+    const struct placement *layer;
+    const struct span *first, *span, *last;
+    int line;   // of the plane
+    int origin; // the column at which the copy that `span` is in begins
+    uint32_t row_bytes;
+};
+
+struct cursor {
+    int end; // of what follows here
+    bool clear;
+    struct coat coat;
+
+    struct track track;
+    int y;
+};
+
+// Both of these lower `repeats` to the number of rows, from this one on, that are known to be
+// alike.
+
+// Returns false if the layer has nothing on row `y`, from column `x` on.
+bool cursor_open(struct cursor *cursor, const struct placement *layer, int x, int y, int *repeats);
+// To a column that is not before its `end`.
+void cursor_seek(struct cursor *cursor, int x, int *repeats);
