@@ -34,7 +34,7 @@ foreach name, library : optional_formats
   endif
 endforeach
 if 'webp' in format_files
-  format_libraries += dependency('libwebpmux')
+  format_libraries += [dependency('libwebp'), dependency('libwebpmux')]
 endif
 
 libraries = []
