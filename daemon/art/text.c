@@ -39,6 +39,16 @@ static void check_family(struct text *text, const char *name)
     g_free(families);
 }
 
+// In "Times New Roman" or "Archivo Black", the last word is no style.
+static PangoFontDescription *describe_font(const char *name)
+{
+    PangoFontFamily *family = pango_font_map_get_family(font_map, name);
+    PangoFontDescription *font = pango_font_description_from_string(family ? "" : name);
+    if (!pango_font_description_get_family(font))
+        pango_font_description_set_family(font, family ? name : "Sans");
+    return font;
+}
+
 static PangoContext *create_context(struct text *text)
 {
     if (!font_map)
@@ -51,12 +61,10 @@ static PangoContext *create_context(struct text *text)
     pango_cairo_context_set_font_options(context, options);
     cairo_font_options_destroy(options);
 
-    g_autoptr(PangoFontDescription) font = pango_font_description_from_string(text->style.font);
+    g_autoptr(PangoFontDescription) font = describe_font(text->style.font);
     if (pango_font_description_get_size(font) != 0)
         g_ptr_array_add(text->remarks,
                         g_strdup("the size in the font's name is not used; set size"));
-    if (!pango_font_description_get_family(font))
-        pango_font_description_set_family(font, "Sans");
     g_auto(GStrv) families = g_strsplit(pango_font_description_get_family(font), ",", -1);
     for (char **family = families; *family; family++)
         if (g_ascii_strcasecmp(*family, "sans-serif") != 0)
@@ -66,12 +74,22 @@ static PangoContext *create_context(struct text *text)
     return context;
 }
 
-static void measure(struct piece *piece)
+struct excerpt {
+    guint start, end;
+    PangoAttrList *attributes;
+};
+
+// A filter that takes nothing out of its list.
+static gboolean copy_into_excerpt(PangoAttribute *attribute, gpointer data)
 {
-    PangoRectangle ink, logical;
-    pango_layout_get_pixel_extents(piece->layout, &ink, &logical);
-    piece->size[X] = MAX(logical.x + logical.width, ink.x + ink.width);
-    piece->size[Y] = logical.height;
+    const struct excerpt *excerpt = data;
+    if (attribute->start_index > excerpt->end || attribute->end_index <= excerpt->start)
+        return FALSE;
+    PangoAttribute *copy = pango_attribute_copy(attribute);
+    copy->start_index -= MIN(copy->start_index, excerpt->start);
+    copy->end_index -= excerpt->start;
+    pango_attr_list_insert(excerpt->attributes, copy);
+    return FALSE;
 }
 
 static struct piece *add_piece(struct typesetter *setter, const char *start, const char *end,
@@ -81,16 +99,16 @@ static struct piece *add_piece(struct typesetter *setter, const char *start, con
     g_autofree char *words = g_strdelimit(g_strndup(start, (size_t)(end - start)), "\t", ' ');
     pango_layout_set_text(piece.layout, words, -1);
     if (setter->attributes) {
-        g_autoptr(PangoAttrList) own = pango_attr_list_copy(setter->attributes);
-        pango_attr_list_update(own, 0, (int)(start - setter->content), 0);
-        pango_layout_set_attributes(piece.layout, own);
+        struct excerpt excerpt = {(guint)(start - setter->content), (guint)(end - setter->content),
+                                  pango_attr_list_new()};
+        pango_attr_list_filter(setter->attributes, copy_into_excerpt, &excerpt);
+        pango_layout_set_attributes(piece.layout, excerpt.attributes);
+        pango_attr_list_unref(excerpt.attributes);
     }
     pango_layout_set_auto_dir(piece.layout, TRUE);
     pango_layout_set_wrap(piece.layout, PANGO_WRAP_WORD_CHAR);
     pango_layout_set_width(piece.layout, widest > 0 ? widest * PANGO_SCALE : -1);
     pango_layout_get_pixel_size(piece.layout, &piece.size[X], &piece.size[Y]);
-    if (widest <= 0)
-        measure(&piece);
     GArray *pieces = g_array_append_val(setter->text->pieces, piece);
     return &g_array_index(pieces, struct piece, pieces->len - 1);
 }
@@ -123,7 +141,6 @@ static void add_ticker_line(struct typesetter *setter, const char *start, const 
     for (const char *next; start < end; start = next) {
         next = end_of_ticker_piece(start, end);
         struct piece *piece = add_piece(setter, start, next, 0);
-        pango_layout_get_pixel_size(piece->layout, &piece->size[X], NULL);
         piece->at[X] = (int)MIN(*width, INT_MAX / 2);
         *width += piece->size[X];
     }
@@ -246,10 +263,11 @@ static void finish_box(struct text *text, int inset, const int64_t size[AXES])
     int64_t height = size[Y] + 2 * (int64_t)inset;
     text->size[X] = (int)CLAMP(size[X], 1, INT_MAX);
     text->size[Y] = text->style.size[Y] ? text->style.size[Y] : (int)CLAMP(height, 1, INT_MAX);
-    if (size[Y] > text->size[Y])
+    text->cut_off = size[Y] > text->size[Y];
+    if (text->cut_off)
         g_ptr_array_add(text->remarks,
                         g_strdup("the text is taller than its height, and is cut off"));
-    int top = size[Y] > text->size[Y] ? 0 : (int)(text->size[Y] - size[Y]) / 2;
+    int top = text->cut_off ? 0 : (int)(text->size[Y] - size[Y]) / 2;
     for (guint i = 0; i < text->pieces->len; i++)
         g_array_index(text->pieces, struct piece, i).at[Y] += top;
 }

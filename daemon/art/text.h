@@ -31,7 +31,9 @@ const GPtrArray *text_remarks(const struct text *text);
 // Rising columns at which a new character starts, from 0 up to and including the width. The
 // caller frees the array.
 GArray *text_cuts(const struct text *text);
-// A part of the box.
+// The box, and what sticks out of it: the tail of an italic f, or one accent on another.
+struct area text_extent(const struct text *text);
+// Any part of that.
 struct image *text_draw(const struct text *text, const int start[AXES], const int size[AXES],
                         GError **error);
 

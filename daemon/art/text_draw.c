@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "art/canvas.h"
 #include "art/typeset.h"
 
@@ -36,6 +38,30 @@ GArray *text_cuts(const struct text *text)
     return cuts;
 }
 
+// How far ink is looked for outside a piece.
+static int reach_of(const struct text *text)
+{
+    return (int)ceil(text->style.em + text->style.outline_width);
+}
+
+struct area text_extent(const struct text *text)
+{
+    struct area extent = {.end = {text->size[X], text->size[Y]}};
+    int outline = (int)ceil(text->style.outline_width), reach = reach_of(text);
+    for (guint i = 0; i < text->pieces->len; i++) {
+        const struct piece *piece = &g_array_index(text->pieces, struct piece, i);
+        PangoRectangle ink;
+        pango_layout_get_pixel_extents(piece->layout, &ink, NULL);
+        for (int axis = X; ink.width > 0 && axis < (text->cut_off ? Y : AXES); axis++) {
+            int start = piece->at[axis] + (axis == X ? ink.x : ink.y) - outline;
+            int end = start + (axis == X ? ink.width : ink.height) + 2 * outline;
+            extent.start[axis] = CLAMP(start, -reach, extent.start[axis]);
+            extent.end[axis] = MAX(extent.end[axis], MIN(end - reach, text->size[axis]) + reach);
+        }
+    }
+    return extent;
+}
+
 static void use_color(cairo_t *cairo, uint32_t color)
 {
     cairo_set_source_rgba(cairo, color_channel(color, 2) / 255.0, color_channel(color, 1) / 255.0,
@@ -45,7 +71,7 @@ static void use_color(cairo_t *cairo, uint32_t color)
 static void trace_pieces(cairo_t *cairo, const struct text *text, const int start[AXES],
                          const int size[AXES], void (*trace)(cairo_t *cairo, PangoLayout *layout))
 {
-    double reach = text->style.em + text->style.outline_width;
+    int reach = reach_of(text);
     for (guint i = 0; i < text->pieces->len; i++) {
         const struct piece *piece = &g_array_index(text->pieces, struct piece, i);
         bool near = true;
@@ -75,7 +101,10 @@ struct image *text_draw(const struct text *text, const int start[AXES], const in
         return NULL;
     cairo_t *cairo = canvas_open(image);
     use_color(cairo, style->background);
-    cairo_paint(cairo);
+    cairo_rectangle(cairo, MAX(-start[X], 0), MAX(-start[Y], 0),
+                    MIN(text->size[X] - MAX(start[X], 0), size[X]),
+                    MIN(text->size[Y] - MAX(start[Y], 0), size[Y]));
+    cairo_fill(cairo);
     if (style->outline_width > 0) {
         use_color(cairo, style->outline_color);
         cairo_set_line_width(cairo, 2 * style->outline_width);

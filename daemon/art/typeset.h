@@ -16,5 +16,6 @@ struct text {
     struct text_style style;
     GArray *pieces;
     int size[AXES];
+    bool cut_off; // by its height
     GPtrArray *remarks;
 };

@@ -13,6 +13,18 @@
 #define TICKER_GAP_EMS 2
 #define LARGEST_FILE_BYTES (1 << 20)
 
+// Fills in each %Z, for which a zone that is only an offset has no name.
+static char *name_zone(const char *format, const char *name)
+{
+    GString *named = g_string_new(NULL);
+    for (gssize length; *format; format += length) {
+        length = format[0] == '%' && format[1] ? 2 : 1;
+        bool is_zone = g_str_has_prefix(format, "%Z");
+        g_string_append_len(named, is_zone ? name : format, is_zone ? -1 : length);
+    }
+    return g_string_free(named, FALSE);
+}
+
 static char *format_time(const char *format, int64_t time_ns)
 {
     // GLib would keep the time zone that it met first, where the C library follows a change.
@@ -20,9 +32,8 @@ static char *format_time(const char *format, int64_t time_ns)
     g_autoptr(GTimeZone) zone = g_time_zone_new_offset((gint32)local.tm_gmtoff);
     g_autoptr(GDateTime) utc = g_date_time_new_from_unix_utc(time_ns / NS_PER_SECOND);
     g_autoptr(GDateTime) time = g_date_time_to_timezone(utc, zone);
-    g_autoptr(GString) named = g_string_new(format);
-    g_string_replace(named, "%Z", local.tm_zone ? local.tm_zone : "", 0);
-    char *text = g_date_time_format(time, named->str);
+    g_autofree char *named = name_zone(format, local.tm_zone ? local.tm_zone : "");
+    char *text = g_date_time_format(time, named);
     return text ? text : g_strdup("");
 }
 
@@ -105,6 +116,7 @@ static bool draw(struct layer *layer, const struct text *text, bool ticker,
     if (!layout_text(layout, layer->config, (const int[]){text_size(text, X), text_size(text, Y)},
                      ticker, workshop->screen, error))
         return false;
+    layout_extend(layout, text_extent(text));
     layout_crop(layout, workshop->screen);
     struct treatment treatment = {.opacity = layer->config->opacity, .apart = true};
     if (ticker && layout[X].size > WIDEST_WHOLE_TICKER)

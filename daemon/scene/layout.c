@@ -105,6 +105,18 @@ bool layout_text(struct layout layout[AXES], const struct layer_config *layer, c
     return true;
 }
 
+void layout_extend(struct layout layout[AXES], struct area extent)
+{
+    for (int axis = X; axis < AXES; axis++) {
+        struct layout *side = &layout[axis];
+        if (extent.end[axis] - extent.start[axis] > side->period)
+            continue;
+        side->position += extent.start[axis];
+        side->picture_start -= extent.start[axis];
+        side->size = extent.end[axis] - extent.start[axis];
+    }
+}
+
 void layout_crop(struct layout layout[AXES], const struct screen *screen)
 {
     for (int axis = X; axis < AXES; axis++) {

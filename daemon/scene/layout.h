@@ -17,6 +17,8 @@ bool layout_layer(struct layout layout[AXES], const struct layer_config *layer,
 // Text, which comes in screen pixels. A ticker has its gap in it.
 bool layout_text(struct layout layout[AXES], const struct layer_config *layer, const int size[AXES],
                  bool ticker, const struct screen *screen, GError **error);
+// Makes room for what sticks out of the box, where the next copy leaves any. The box stays put.
+void layout_extend(struct layout layout[AXES], struct area extent);
 // Leaves out what never shows on this panel, along each axis on which the layer stays put.
 void layout_crop(struct layout layout[AXES], const struct screen *screen);
 // A picture that repeats with no gap.
