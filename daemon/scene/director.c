@@ -7,7 +7,7 @@
 #include "scene/movement.h"
 
 #define RETURNING_SECONDS 0.3
-#define MINUTES_SOUGHT (8 * 24 * 60)
+#define MINUTES_SOUGHT (INT64_C(8) * 24 * 60)
 #define FRAMES_SOUGHT 100000
 
 static const struct scene_config *config_of(const struct director *director, int scene)
@@ -188,7 +188,11 @@ void director_seek(struct director *director, int64_t frame, int64_t start_unix_
         int64_t to_next_minute = (NS_PER_MINUTE - director->unix_ns % NS_PER_MINUTE) /
                                  time_of_frames(show, 1, NS_PER_SECOND);
         int64_t next = MAX(director->frame + to_next_minute, frame - MINUTES_SOUGHT * a_minute);
-        advance_from(director, MAX(MIN(next, closely), director->frame + 1), start_unix_ns);
+        next = MAX(MIN(next, closely), director->frame + 1);
+        advance_from(director, next, start_unix_ns);
+        // A fade that this step began did not begin here, and is over by the frame that is sought.
+        if (next <= closely)
+            director->cue.fading = NO_SCENE;
     }
     advance_from(director, frame, start_unix_ns);
 }
@@ -207,7 +211,7 @@ int64_t director_stillness_ns(const struct director *director)
         if (cue->fading != NO_SCENE || gesture_is_coasting(&director->gesture) ||
             !scene_is_still(director_scene(director)))
             return 0;
-        if (has_several(director->agenda.due))
+        if (has_several(director->agenda.due) && director->held == NO_SCENE)
             wait_us = director->turn_start_us + config_of(director, director->turn)->duration_us -
                       turn_clock_us(director);
         if (director->visited != NO_SCENE && !director->gesture.pressed)
@@ -215,7 +219,7 @@ int64_t director_stillness_ns(const struct director *director)
         if (hypot(cue->instant.unrest[X], cue->instant.unrest[Y]) > 0 && !director->gesture.pressed)
             wait_us = MIN(wait_us, idle_at_us(director) - director->now_us);
     }
-    int64_t change_ns = schedule_next_change(director->show, director->unix_ns);
+    int64_t change_ns = schedule_next_change(director->show, &director->agenda, director->unix_ns);
     change_ns -= change_ns == TIME_NEVER ? 0 : director->unix_ns;
     return wait_us < change_ns / NS_PER_US ? MAX(wait_us, 0) * NS_PER_US : change_ns;
 }

@@ -56,15 +56,14 @@ bool schedule_has_windows(const struct show *show)
     return hours_of(show) != NULL;
 }
 
-int64_t schedule_next_change(const struct show *show, int64_t unix_ns)
+int64_t schedule_next_change(const struct show *show, const struct agenda *now, int64_t unix_ns)
 {
     if (!schedule_has_windows(show))
         return TIME_NEVER;
-    struct agenda now = schedule_at(show, unix_ns);
     int64_t time_ns = unix_ns - floor_modulo(unix_ns, NS_PER_MINUTE);
     for (int i = 0; i < MINUTES_SEARCHED_FOR_CHANGE; i++) {
         struct agenda then = schedule_at(show, time_ns += NS_PER_MINUTE);
-        if (then.due != now.due || then.powered != now.powered)
+        if (then.due != now->due || then.powered != now->powered)
             break;
     }
     return time_ns;

@@ -14,6 +14,6 @@ struct agenda schedule_at(const struct show *show, int64_t unix_ns);
 // The scenes that are not `never`.
 uint64_t schedule_regular_scenes(const struct show *show);
 bool schedule_has_windows(const struct show *show);
-// When to look again.
-int64_t schedule_next_change(const struct show *show, int64_t unix_ns);
+// When to look again, given what is being acted on.
+int64_t schedule_next_change(const struct show *show, const struct agenda *now, int64_t unix_ns);
 void schedule_warn_of_gap(const struct show *show, struct report *report);
