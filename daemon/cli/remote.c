@@ -111,8 +111,8 @@ static void print_display(json_object *display)
     printf("  Scene:   %s (%s)\n", member(display, "scene"), member(display, "color_path"));
     json_object *layer;
     for (size_t i = 0; (layer = element(display, "layers", i)); i++)
-        printf("  %-8s %s at %s, %s\n", i ? "" : "Layers:", member(layer, "name"),
-               member(layer, "x"), member(layer, "y"));
+        printf("%s%s", i ? ", " : "  Layers:  ", member(layer, "name"));
+    printf("\n");
 }
 
 int subcommand_status(const struct arguments *arguments)

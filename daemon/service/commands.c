@@ -119,7 +119,7 @@ void commands_handle(void *data, struct client *client, json_object *members)
         client_fail(client, "the daemon knows no such command");
     else if (display && players->len == 0)
         client_fail(client, "there is no display \"%s\"%s", display, hint);
-    else if (command->direct && players->len == 0)
+    else if (command->run != run_status && command->run != run_reload && players->len == 0)
         client_fail(client, "the daemon is still loading its file; try again");
     else
         run(command, &(struct request){daemon, client, members, players});

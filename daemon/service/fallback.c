@@ -1,9 +1,11 @@
 #include "service/fallback.h"
 
+#include <string.h>
+
 #include "base/file.h"
 
-#define CARD_LINES 5
-#define CARD_LINE_CHARACTERS 300
+#define CARD_LINES 4
+#define CARD_LINE_CHARACTERS 240
 
 static char *last_good_path(void)
 {
@@ -46,6 +48,17 @@ static void add_displays(GString *card, const struct config *config)
     }
 }
 
+char **fallback_rank_problems(const char *problems)
+{
+    g_auto(GStrv) lines = g_strsplit(problems, "\n", -1);
+    g_autoptr(GStrvBuilder) ranked = g_strv_builder_new();
+    for (int warnings = 0; warnings < 2; warnings++)
+        for (char **line = lines; *line; line++)
+            if ((strstr(*line, ": warning: ") != NULL) == warnings)
+                g_strv_builder_add(ranked, *line);
+    return g_strv_builder_end(ranked);
+}
+
 GBytes *fallback_card(const char *problem, const struct config *config)
 {
     GString *card = g_string_new(NULL);
@@ -54,9 +67,9 @@ GBytes *fallback_card(const char *problem, const struct config *config)
     if (config && config_input(config)->console)
         g_string_append(card, "[input]\nconsole = yes\n");
     g_string_append(card, "[scene]\nwidth = 1000\nbackground = #24344d\n"
-                          "[layer card]\nsize = 20\nwidth = 84%\nleft = center\ntop = center\n"
+                          "[layer card]\nsize = 20\nwidth = 84%\nleft = center\ntop = 12%\n"
                           "text = This sign cannot load its file.\n");
-    g_auto(GStrv) lines = g_strsplit(problem, "\n", CARD_LINES + 1);
+    g_auto(GStrv) lines = fallback_rank_problems(problem);
     for (int i = 0; i < CARD_LINES && lines[i]; i++) {
         g_autofree char *line =
             g_utf8_substring(lines[i], 0, MIN(g_utf8_strlen(lines[i], -1), CARD_LINE_CHARACTERS));

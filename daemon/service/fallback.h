@@ -8,5 +8,7 @@
 bool fallback_save_last_good(const struct config *config, GError **error);
 GBytes *fallback_read_last_good(void);
 
+// The lines of a report with the errors first, for where there is room for only a few.
+char **fallback_rank_problems(const char *problems);
 // The card is for the displays of `config`, as far as they are right. That may be NULL.
 GBytes *fallback_card(const char *problem, const struct config *config);

@@ -1,8 +1,7 @@
 #include "service/status.h"
 
-#include <string.h>
-
 #include "scene/movement.h"
+#include "service/fallback.h"
 #include "service/log.h"
 
 static json_object *describe_layers(const struct scene *scene, const struct instant *instant)
@@ -93,9 +92,9 @@ char *status_summary(const struct daemon *daemon)
         g_autofree char *text = describe_entry(&daemon->lineup.entries[i]);
         g_string_append_printf(summary, "%s%s", i ? "; " : "", text);
     }
-    if (daemon->error)
-        g_string_append_printf(summary, "; rejected %.*s", (int)strcspn(daemon->error, "\n"),
-                               daemon->error);
+    g_auto(GStrv) problems = daemon->error ? fallback_rank_problems(daemon->error) : NULL;
+    if (problems)
+        g_string_append_printf(summary, "; rejected %s", problems[0]);
     return g_string_free(summary, FALSE);
 }
 
