@@ -6,6 +6,8 @@
 #include "preview/keys.h"
 
 #define SHARE_OF_DESKTOP 0.85
+#define CASCADE_PIXELS 40
+#define CASCADE_STEPS 8
 
 struct window {
     struct output output;
@@ -68,6 +70,16 @@ static void show_back_buffer(struct window *window)
     present(window);
 }
 
+// Windows of one size would hide each other.
+static void cascade(SDL_Window *window)
+{
+    static int opened;
+    SDL_Rect desktop = {0};
+    SDL_GetDisplayUsableBounds(0, &desktop);
+    int step = CASCADE_PIXELS * (1 + opened++ % CASCADE_STEPS);
+    SDL_SetWindowPosition(window, desktop.x + step, desktop.y + step);
+}
+
 static bool open_window(struct window *window)
 {
     const struct output *output = &window->output;
@@ -82,7 +94,7 @@ static bool open_window(struct window *window)
         return false;
     SDL_SetWindowData(window->window, "owner", window);
     take_shape(window);
-    SDL_SetWindowPosition(window->window, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED);
+    cascade(window->window);
     SDL_ShowWindow(window->window);
     return true;
 }
