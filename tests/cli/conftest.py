@@ -20,6 +20,11 @@ def sign(tmp_path):
     return harness.Sign(folder)
 
 
+@pytest.fixture(scope="session")
+def clock(tmp_path_factory):
+    return service.Clock(tmp_path_factory.mktemp("clock"))
+
+
 @pytest.fixture
 def start(sign):
     """Starts a headless daemon on the sign's INI file, and waits until it is ready."""

@@ -8,7 +8,7 @@ import textwrap
 from pathlib import Path
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageSequence
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("PARALLAXD_BUILD", ROOT / "build/release")).resolve()
@@ -23,6 +23,17 @@ MEGABYTES = {"bytes": 1e-6, "kB": 1e-3, "MB": 1, "GB": 1e3}
 def assert_no_sanitizer_report(stderr):
     __tracebackhide__ = True
     assert not SANITIZER_REPORT.search(stderr), stderr
+
+
+def sanitized():
+    """Under a sanitizer, a process's memory says little about the program."""
+    return re.search(rb"lib[at]san", PARALLAXD.read_bytes()) is not None
+
+
+def kernel_figure(process, name):
+    """From the process's status in /proc. Counters are those of its main thread."""
+    status = Path(f"/proc/{process.pid}/status").read_text()
+    return int(re.search(rf"^{name}:\s*(\d+)", status, re.MULTILINE)[1])
 
 
 def ctl(*args, env=None, text=True, **options):
@@ -70,6 +81,21 @@ class Sign:
                      "--frame", frame, *args, **options)
         assert result.returncode == 0, result.stderr
         return read_rgb(output)
+
+    def film(self, size, frames, *args, **options):
+        """A range of frames at 50 Hz, all from one run."""
+        output = self.path / "rendered.webp"
+        result = ctl("render", self.ini, "-o", output, "--size", "{}x{}".format(*size),
+                     "--rate", 50, "--frame", frames[0], "--frames", len(frames), *args, **options)
+        assert result.returncode == 0, result.stderr
+        pictures = []
+        with Image.open(output) as movie:
+            for picture in ImageSequence.Iterator(movie):
+                pixels = np.array(picture.convert("RGB"))
+                # Frames that are alike are stored as one, which lasts longer.
+                pictures += [pixels] * (picture.info["duration"] // 20)
+        assert len(pictures) == len(frames)
+        return pictures
 
     def check(self, *args, **options):
         return ctl("check", self.ini, *args, **options)

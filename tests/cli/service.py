@@ -7,6 +7,7 @@ import socket
 import subprocess
 import tempfile
 import time
+from datetime import datetime
 from pathlib import Path
 
 from harness import PARALLAXD, assert_no_sanitizer_report, ctl, read_rgb
@@ -20,6 +21,26 @@ def wait_until(condition):
         assert time.monotonic() < deadline, "timed out"
         time.sleep(0.01)
     return value
+
+
+def relink(link, target):
+    link.with_name("new link").symlink_to(target)
+    link.with_name("new link").rename(link)
+
+
+class Clock:
+    """A system clock that a test may set, for daemons that are started with what `set` returns."""
+
+    def __init__(self, folder):
+        self.link, self.library = folder / "shift", folder / "shifted_clock.so"
+        subprocess.run(["cc", "-shared", "-fPIC", "-o", self.library,
+                        Path(__file__).with_name("shifted_clock.c")], check=True)
+
+    def set(self, date):
+        ahead = datetime.fromisoformat(f"{date}+00:00").timestamp() - time.time()
+        relink(self.link, str(round(ahead * 1e9)))
+        return {"LD_PRELOAD": str(self.library), "CLOCK_SHIFT": str(self.link), "TZ": "UTC",
+                "ASAN_OPTIONS": "verify_asan_link_order=0"}
 
 
 class Daemon:
@@ -36,8 +57,11 @@ class Daemon:
             environment["NOTIFY_SOCKET"] = str(self.folder / "notify")
         with open(self.folder / "log", "w") as log:
             self.process = subprocess.Popen(
-                [PARALLAXD, "-c", ini, "--socket", self.socket, "--headless", mode],
+                [*self.command(ini, mode), "--socket", self.socket],
                 env=environment, stdin=subprocess.DEVNULL, stderr=log, **options)
+
+    def command(self, ini, mode):
+        return [PARALLAXD, "-c", ini, "--headless", mode]
 
     def close(self):
         try:
@@ -97,6 +121,13 @@ class Daemon:
 
     def offsets(self):
         return {layer["name"]: (layer["x"], layer["y"]) for layer in self.display()["layers"]}
+
+    def texts(self):
+        layers = self.display()["layers"]
+        return {layer["name"]: layer["text"] for layer in layers if "text" in layer}
+
+    def scenes(self):
+        return [display["scene"] for display in self.status()["displays"]]
 
     def wait_frames(self, count):
         goal = self.display()["frames"] + count

@@ -22,6 +22,12 @@ def blend(screen, layer):
     return layer[..., :3] + (screen * (255 - layer[..., 3:]) + 127) // 255
 
 
+def fade(old, new, elapsed):
+    """Two screens, when that share of the fade's time has gone by."""
+    weight = min(divide(255 * elapsed.numerator, elapsed.denominator), 255)
+    return (np.asarray(old, int) * (255 - weight) + np.asarray(new, int) * weight + 127) // 255
+
+
 def count_colors(picture):
     return len(np.unique(picture @ (256 ** np.arange(4))))
 
