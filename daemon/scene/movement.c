@@ -63,12 +63,15 @@ static void continue_along(struct layer *layer, const struct layer *old,
     motion_continue(motion, &old->motion[axis], instant->tick);
     motion->base += offset - layer_offset(layer, instant, axis); // its depth may have changed
     // The laps that it has made so far must not count under another period.
-    int period = old->layout[axis].period;
-    layer->lap_start[axis] = old->lap_start[axis];
-    if (period != layer->layout[axis].period)
-        layer->lap_start[axis] =
-            offset -
-            (period == PERIOD_NEVER ? 0 : floor_modulo(offset - old->lap_start[axis], period));
+    const struct layout *was = &old->layout[axis], *is = &layer->layout[axis];
+    int64_t travelled = offset - old->lap_start[axis];
+    if (was->period == PERIOD_NEVER)
+        travelled = 0;
+    else if (layer->config == old->config) // new words, from the same column at the screen's edge
+        travelled = floor_modulo(travelled - was->position, was->period) + is->position;
+    else
+        travelled = floor_modulo(travelled, was->period);
+    layer->lap_start[axis] = was->period == is->period ? old->lap_start[axis] : offset - travelled;
 }
 
 void layer_continue(struct layer *layer, const struct layer *old, const struct instant *instant)

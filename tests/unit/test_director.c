@@ -110,6 +110,37 @@ static void test_seeking_is_like_playing(void)
     director_finish(&playing);
 }
 
+// The column of the layer that is at the screen's left edge.
+static int column_of(const struct director *director, const char *name)
+{
+    const struct scene *scene = director_scene(director);
+    struct placement placement = {0};
+    layer_place(scene_find_layer(scene, name), &scene->screen, &director->cue.instant, &placement,
+                NULL);
+    return placement.phase[X];
+}
+
+static void test_new_words_do_not_move_a_ticker(void)
+{
+    static const char *const places[] = {"left = 0", "left = 5", "left = center", "right = 0"};
+    set_zone("UTC0");
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
+        g_autofree char *ini = g_strconcat(
+            "[layer news]\nclock = %-S o'clock\nsize = 8\nspeed = 1 px/frame\n", places[i], NULL);
+        struct director director = {0};
+        stage(&director, ini, PANEL, NULL);
+        director_advance(&director, g_test_rand_int_range(1000, 2000), 0);
+        int column = column_of(&director, "news");
+        REPORT_SCOPED struct report *report = report_create();
+        struct show *longer = show_refresh(director.show, 20 * NS_PER_SECOND, false, report);
+        g_assert_true(longer != director.show);
+        director_set_show(&director, longer);
+        g_assert_cmpint(column_of(&director, "news"), ==, column);
+        show_unref(longer);
+        director_finish(&director);
+    }
+}
+
 #define WALL "[wall]\nsize = 48x8\n" TURNS
 #define JITTER_NS 4000000
 #define WATCHED_FRAMES 36000
@@ -182,6 +213,7 @@ int main(int argc, char **argv)
     g_test_add_func("/director/stepped-clock",
                     test_steps_of_the_clock_disturb_neither_motion_nor_turns);
     g_test_add_func("/director/seek", test_seeking_is_like_playing);
+    g_test_add_func("/director/ticker", test_new_words_do_not_move_a_ticker);
     g_test_add_func("/director/wall", test_players_of_a_wall_agree_after_a_day);
     return g_test_run();
 }
