@@ -4,6 +4,8 @@
 strict=(-Dtests=true -Dwerror=true)
 sanitized=("${strict[@]}" -Dbuildtype=debugoptimized)
 suites=(tests/unit tests/fuzz tests/cli)
+# What depends most on the compiler, and on the size of a word.
+essentials=(tests/unit tests/fuzz tests/cli/test_{color_paths,motion,limits}.py)
 export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
 # GLib's own pools would hide their blocks from the sanitizers.
 export G_SLICE=always-malloc
@@ -35,6 +37,14 @@ stage_sanitizers() {
         run_tests sanitizers -n auto "${suites[@]}"
 }
 
+# Only the tests that start a daemon, since nothing else has threads that outlive a frame. It is
+# clang's, because gcc's brings false warnings about array parameters.
+stage_threads() {
+    CC=clang build threads "${sanitized[@]}" -Db_sanitize=thread -Db_lundef=false &&
+        LD_PRELOAD=$PWD/build/threads/tests/libglib_order.so \
+            run_tests threads -n auto -p tests.threads.daemons_only tests/cli
+}
+
 # Not among the default stages. Each target runs for PARALLAXD_FUZZ_SECONDS, or ten minutes.
 stage_fuzz() {
     CC=clang build fuzz "${sanitized[@]}" -Db_sanitize=address,undefined -Db_lundef=false \
@@ -42,12 +52,26 @@ stage_fuzz() {
         PARALLAXD_FUZZ_SECONDS=${PARALLAXD_FUZZ_SECONDS:-600} run_tests fuzz -n auto tests/fuzz
 }
 
-stage_arm64() {
+# This stage and armhf share their builds with the lint stage.
+stage_clang() {
+    CC=clang build clang "${strict[@]}" && run_tests clang -n auto "${essentials[@]}"
+}
+
+# run_emulated ARCHITECTURE PYTEST_ARGUMENT...
+run_emulated() {
     local cross_file
-    cross_file=$(/usr/bin/python3 tests/cross.py arm64) &&
-        build arm64 "${strict[@]}" --cross-file "$cross_file" &&
-        /usr/bin/python3 tests/cross.py arm64 --wrap build/arm64 build/arm64-emulated &&
-        run_tests arm64-emulated -n auto tests/unit tests/cli/test_color_paths.py
+    cross_file=$(/usr/bin/python3 tests/cross.py "$1") &&
+        build "$1" "${strict[@]}" --cross-file "$cross_file" &&
+        /usr/bin/python3 tests/cross.py "$1" --wrap "build/$1" "build/$1-emulated" &&
+        run_tests "$1-emulated" -n auto "${@:2}"
+}
+
+stage_arm64() {
+    run_emulated arm64 "${suites[@]}"
+}
+
+stage_armhf() {
+    run_emulated armhf "${essentials[@]}"
 }
 
 stage_vm() {
@@ -56,7 +80,7 @@ stage_vm() {
 
 run_stages() {
     local stage failed_before
-    [ $# -gt 0 ] || set -- lint release sanitizers arm64 vm
+    [ $# -gt 0 ] || set -- lint release sanitizers threads clang arm64 armhf vm
     for stage; do
         echo "== $stage"
         failed_before=$failed

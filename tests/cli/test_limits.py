@@ -5,11 +5,13 @@ import json
 import os
 import resource
 import select
+import signal
 import socket
 import stat
 import struct
 import threading
 import zlib
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import png
@@ -285,6 +287,7 @@ def test_frames_go_on_in_a_flood(sign, start, request_text):
     sign.write(MOVING)
     daemon = start("640x480", ready=False, as_service=False)
     wait_until(lambda: "showing" in daemon.log())
+    daemon.wait_frames(2)
     stop, sent = threading.Event(), []
 
     def flood():
@@ -325,3 +328,44 @@ def test_bad_request_gets_a_clear_refusal(daemon, request_text, message):
         client.sendall(request_text)
         assert message in json.loads(read_to_end(client))["failure"]
     daemon.wait_frames(2)
+
+
+BUSY = """
+    [scene]
+    duration = 400ms
+    fade = 300ms
+    layers = back, front, news, time
+    [scene one]
+    [scene other]
+    layers = front, news
+    [layer back]
+    image = glass.png
+    speed = {}
+    [layer front]
+    image = glass.png
+    speed = 77
+    [layer news]
+    text_file = news.txt
+    speed = 40
+    [layer time]
+    clock = %T
+"""
+
+
+def test_everything_at_once(sign, start):
+    """Keeps every thread of the daemon at work, above all for ThreadSanitizer."""
+    sign.picture("glass.png", noise(300, 720, 4))
+    (sign.path / "news.txt").write_text("News")
+    sign.write(BUSY.format(1))
+    daemon = start("1280x720@1000")
+    with ThreadPoolExecutor(1) as photographer:
+        for turn in range(1, 11):
+            shot = photographer.submit(daemon.screenshot)
+            (sign.path / "news.txt").write_text(f"News {turn}")
+            sign.write(BUSY.format(turn if turn % 3 else "fast"))
+            daemon.process.send_signal(signal.SIGHUP)
+            assert ("failure" in daemon.ask("reload")) == (turn % 3 == 0)
+            daemon.drain()
+            assert "failure" not in daemon.ask("next")
+            daemon.wait_frames(3)
+            assert shot.result().any()
