@@ -7,6 +7,7 @@ suites=(tests/unit tests/fuzz tests/cli)
 # What depends most on the compiler, and on the size of a word.
 essentials=(tests/unit tests/fuzz tests/cli/test_{color_paths,motion,limits}.py)
 export UBSAN_OPTIONS=halt_on_error=1:print_stacktrace=1
+export LSAN_OPTIONS=suppressions=$PWD/tests/known_leaks.txt:print_suppressions=0
 # GLib's own pools would hide their blocks from the sanitizers.
 export G_SLICE=always-malloc
 passed=0

@@ -73,7 +73,7 @@ const struct value_type value_window = {
 
 static bool parse_names(const char *text, void *value)
 {
-    char **names = *(char ***)value = g_strsplit(text, ",", -1);
+    char **names = *(char ***)value = g_strsplit_set(text, ",", -1);
     for (char **name = names; *name; name++)
         trim(*name, is_invisible);
     return *names && !g_strv_contains((const char *const *)names, "");
