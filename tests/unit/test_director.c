@@ -114,10 +114,10 @@ static void test_seeking_is_like_playing(void)
 static int column_of(const struct director *director, const char *name)
 {
     const struct scene *scene = director_scene(director);
+    const struct layer *layer = scene_find_layer(scene, name);
     struct placement placement = {0};
-    layer_place(scene_find_layer(scene, name), &scene->screen, &director->cue.instant, &placement,
-                NULL);
-    return placement.phase[X];
+    layer_place(layer, &scene->screen, &director->cue.instant, &placement, NULL);
+    return placement.phase[X] % layer->layout[X].period;
 }
 
 static void test_new_words_do_not_move_a_ticker(void)
