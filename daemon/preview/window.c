@@ -24,6 +24,7 @@ bool windows_init(GError **error)
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_RENDER_SCALE_QUALITY, "linear");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1"); // coming from the editor, a click counts
     // SDL would take the bare display, or draw where nobody sees it.
     if (!g_getenv("DISPLAY") && !g_getenv("WAYLAND_DISPLAY"))
         return fail(error, "there is no desktop to open a window on; try parallaxctl render");
