@@ -127,12 +127,23 @@ static void kms_dispatch(struct output *output)
                    &(drmEventContext){.version = 2, .page_flip_handler = on_page_flip});
 }
 
+static bool is_shown(const struct kms *kms)
+{
+    drmModeCrtc *crtc = drmModeGetCrtc(kms->route.card->fd, kms->route.crtc_id);
+    bool shown = crtc && (crtc->buffer_id == kms->buffers[0].framebuffer_id ||
+                          crtc->buffer_id == kms->buffers[1].framebuffer_id);
+    drmModeFreeCrtc(crtc);
+    return shown;
+}
+
 static void kms_finish(struct output *output)
 {
     struct kms *kms = (struct kms *)output;
     struct card *card = kms->route.card;
-    if (output->on_flip)
-        g_ptr_array_remove(card->started, kms);
+    // Without its buffer the CRTC would run on, and a display that is plugged in again would get no
+    // full modeset.
+    if (output->on_flip && g_ptr_array_remove(card->started, kms) && is_shown(kms))
+        kms_stop(output);
     for (int i = 0; i < 2; i++)
         destroy_buffer(card->buffer_fd, &kms->buffers[i], &output->buffers[i]);
     if (output->event_fd >= 0)
