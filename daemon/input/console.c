@@ -11,6 +11,7 @@
 struct console {
     int fd;
     int own, previous; // by number
+    int keyboard_mode; // in which it hears
 };
 
 struct console *console_take(void)
@@ -26,6 +27,8 @@ struct console *console_take(void)
     }
     struct console *console = g_new(struct console, 1);
     *console = (struct console){fd, (int)minor(device), state.v_active};
+    if (ioctl(fd, KDGKBMODE, &console->keyboard_mode) != 0 || console->keyboard_mode == K_OFF)
+        console->keyboard_mode = K_UNICODE;
     // A service that finds its terminal in front has been restarted. Nobody can log in there.
     if (console->previous == console->own && getsid(0) == getpid())
         console->previous = 1;
@@ -44,10 +47,16 @@ void console_give_back(struct console *console)
     struct vt_stat state;
     ioctl(console->fd, VT_SETMODE, &(struct vt_mode){VT_AUTO});
     ioctl(console->fd, KDSETMODE, KD_TEXT);
+    console_set_deaf(console, false);
     if (ioctl(console->fd, VT_GETSTATE, &state) == 0 && state.v_active == console->own)
         console_switch_to(console, console->previous);
     close(console->fd);
     g_free(console);
+}
+
+void console_set_deaf(const struct console *console, bool deaf)
+{
+    ioctl(console->fd, KDSKBMODE, deaf ? K_OFF : console->keyboard_mode);
 }
 
 void console_switch_to(const struct console *console, int number)

@@ -8,6 +8,6 @@
 struct devices *devices_create(void (*on_deed)(void *data, const struct deed *deed), void *data,
                                GError **error);
 void devices_destroy(struct devices *devices);
-// Call devices_dispatch when it is readable, and once at first.
+// Call devices_dispatch when it is readable.
 int devices_fd(const struct devices *devices);
 void devices_dispatch(struct devices *devices);

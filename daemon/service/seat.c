@@ -17,6 +17,11 @@ struct seat {
     struct audience audience;
 };
 
+static bool is_service(const struct seat *seat)
+{
+    return seat->daemon->options->role == ROLE_SERVICE;
+}
+
 static bool allows_switch(const struct seat *seat)
 {
     return seat->console && config_input(seat->daemon->lineup.config)->console;
@@ -33,8 +38,7 @@ static int function_key_number(int key)
 static void on_deed(void *data, const struct deed *deed)
 {
     struct seat *seat = data;
-    bool is_service = seat->daemon->options->role == ROLE_SERVICE;
-    if (deed->control && deed->key == KEY_C && !is_service)
+    if (deed->control && deed->key == KEY_C && !is_service(seat))
         sd_event_exit(seat->daemon->loop, EXIT_SUCCESS);
     else if (deed->control && deed->alt && function_key_number(deed->key) && allows_switch(seat))
         console_switch_to(seat->console, function_key_number(deed->key));
@@ -85,11 +89,14 @@ void seat_destroy(struct seat *seat)
 
 void seat_take(struct seat *seat)
 {
-    if (seat->state != SEAT_FREE)
-        return;
-    seat->state = SEAT_TAKEN;
-    seat->console = console_take();
-    open_devices(seat);
+    if (seat->state == SEAT_FREE) {
+        seat->state = SEAT_TAKEN;
+        seat->console = console_take();
+        open_devices(seat);
+    }
+    // Where somebody is meant to reach a login, a crash must not lock them out.
+    if (seat->console)
+        console_set_deaf(seat->console, is_service(seat) && !allows_switch(seat));
 }
 
 void seat_leave(struct seat *seat)
