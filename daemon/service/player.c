@@ -135,6 +135,7 @@ static void on_flip(void *data, struct flip flip)
     if (player->state != PLAYER_FLIPPING)
         return;
     player->frames++;
+    player->stalled = false;
     player->due_since_ns = player->restart_after_ns = 0;
     if (flip.on_vblank)
         on_vblank(player, flip.time_ns);
@@ -149,8 +150,10 @@ static void recover(struct player *player)
     output_dispatch(player->output);
     if (player->frames != frames)
         return;
-    log_event(LOG_WARNING, "%s: frames are not getting through; setting the mode again",
-              player_label(player));
+    if (!player->stalled)
+        log_event(LOG_WARNING, "%s: frames are not getting through; setting the mode again",
+                  player_label(player));
+    player->stalled = true;
     player->missed += next_frame(player) - player->pace.frame - 1;
     start(player);
 }

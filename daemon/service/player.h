@@ -37,6 +37,7 @@ struct player {
     enum player_state state;
     bool stale;               // the picture may have changed since it was drawn
     bool unbroken;            // the frame under way follows directly on the last
+    bool stalled;             // the log has been told, and no flip has been done since
     int64_t due_since_ns;     // how long a frame has been owed, or 0
     int64_t restart_after_ns; // when to stop waiting for it
 };
