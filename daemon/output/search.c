@@ -158,8 +158,10 @@ static void take(struct search *search, struct display_request *request, struct 
 {
     drmModeConnector *connector = socket->connector;
     modes_sort(connector->modes, connector->count_modes, &request->mode);
+    // One refusal may be chance, so the best mode gets a second try.
+    int rank = MAX(request->refusals - 1, 0) % connector->count_modes;
     struct route route = {socket->card, connector->connector_id, choose_crtc(search, socket),
-                          connector->modes[request->modes_to_skip % connector->count_modes]};
+                          connector->modes[rank]};
     g_autoptr(GError) error = NULL;
     if (!route.crtc_id)
         error_set(&error, "the card can drive no more displays at once");

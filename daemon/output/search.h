@@ -6,7 +6,7 @@
 struct display_request {
     const char *device, *connector; // NULL for any
     struct panel mode;              // what is 0 is left open
-    int modes_to_skip;              // the best ones, which the card has refused
+    int refusals;                   // how often the card would not set the mode that was found
     struct output *current;         // given back as `found` if it is still the right one
 
     // The answer, which the caller frees.

@@ -24,7 +24,7 @@ static void on_output_lost(void *data, const char *name)
     g_free(entry->remark);
     entry->remark = g_strdup("the card would not set the mode");
     entry->only_unplugged = false;
-    entry->modes_to_skip++;
+    entry->refusals++;
     upkeep_plan_search(daemon->upkeep);
 }
 

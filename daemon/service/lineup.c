@@ -69,7 +69,7 @@ static void search_for_outputs(struct lineup *lineup, const struct lineup *befor
             .device = display->device,
             .connector = display->connector,
             .mode = {display->mode.width, display->mode.height, display->mode.refresh_mhz},
-            .modes_to_skip = old && asks_the_same(old->display, display) ? old->modes_to_skip : 0,
+            .refusals = old && asks_the_same(old->display, display) ? old->refusals : 0,
             .current = old ? old->output : NULL,
         };
     }
@@ -78,9 +78,8 @@ static void search_for_outputs(struct lineup *lineup, const struct lineup *befor
         const struct display_request *request = &requests[i];
         struct lineup_entry *entry = &lineup->entries[i];
         *entry = (struct lineup_entry){
-            entry->display,      request->found,         NULL,
-            request->remark,     request->modes_to_skip, request->only_unplugged,
-            request->provisional};
+            entry->display,          request->found,      NULL, request->remark, request->refusals,
+            request->only_unplugged, request->provisional};
         // An edit must not put out a screen that is showing.
         if (request->current && !request->found &&
             !asks_the_same(predecessor(before, entry)->display, entry->display))

@@ -9,9 +9,9 @@ struct lineup_entry {
     const struct display_config *display;
     struct output *output; // NULL while there is none
     struct show *show;
-    char *remark;      // why there is no output, or how it differs from what was asked for
-    int modes_to_skip; // which the card has refused
-    bool only_unplugged, provisional; // as in struct display_request
+    char *remark; // why there is no output, or how it differs from what was asked for
+    int refusals; // this and the following are as in struct display_request
+    bool only_unplugged, provisional;
 };
 
 struct lineup {

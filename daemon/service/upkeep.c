@@ -45,8 +45,10 @@ static int on_card_event(G_GNUC_UNUSED sd_device_monitor *monitor, G_GNUC_UNUSED
     struct upkeep *upkeep = data;
     struct lineup *lineup = &upkeep->daemon->lineup;
     upkeep->searches_while_settling = SEARCHES_WHILE_SETTLING;
+    // A display that has found a mode which works is not put through the refused ones again.
     for (guint i = 0; i < lineup->count; i++)
-        lineup->entries[i].modes_to_skip = 0;
+        if (!lineup->entries[i].output)
+            lineup->entries[i].refusals = 0;
     search(upkeep);
     return 0;
 }
