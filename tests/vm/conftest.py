@@ -1,4 +1,4 @@
-"""Gives each test a fresh guest, on each kernel."""
+"""Gives each test a fresh guest: on each kernel, or on the one that its `kernel` mark names."""
 
 import shutil
 import subprocess
@@ -6,9 +6,22 @@ import subprocess
 import pytest
 
 import image
+from faults import Faults
 from harness import BUILD, ROOT
 from kiosk import Kiosk
 from machine import Machine, wait_until
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "kernel(name): the kernel makes no difference to the test")
+
+
+def pytest_collection_modifyitems(items):
+    def is_wanted(item):
+        mark = item.get_closest_marker("kernel")
+        return not mark or item.callspec.params["booted"] in mark.args
+
+    items[:] = filter(is_wanted, items)
 
 
 @pytest.fixture(scope="session", params=list(image.KERNELS))
@@ -29,11 +42,26 @@ def machine(booted):
 
 
 @pytest.fixture(scope="session")
-def installed(booted, tmp_path_factory):
-    """The same guest after `meson install`."""
-    tree, directory = tmp_path_factory.mktemp("tree"), tmp_path_factory.mktemp("installed")
+def tree(tmp_path_factory):
+    """What `meson install` installs, and the tests' own programs for the guest."""
+    tree = tmp_path_factory.mktemp("tree")
     subprocess.run(["meson", "install", "-C", BUILD, "--no-rebuild", "--quiet", "--destdir", tree],
                    check=True)
+    for source, library, target, options in (
+            ("faults.c", "libdrm", "lib/faults.so", ["-shared", "-fPIC"]),
+            ("gadget.c", "libevdev", "bin/gadget", [])):
+        target = tree / "usr/local" / target
+        target.parent.mkdir(parents=True, exist_ok=True)
+        image.host("cc", "-O2", "-Wall", "-Wextra", "-Werror", "-D_GNU_SOURCE", *options,
+                   "-o", target, ROOT / "tests/vm/guest" / source,
+                   *image.host("pkg-config", "--cflags", "--libs", library).split())
+    return tree
+
+
+@pytest.fixture(scope="session")
+def installed(booted, tree, tmp_path_factory):
+    """The same guest with that tree in it."""
+    directory = tmp_path_factory.mktemp("installed")
     with booted.restore() as machine:
         machine.install(tree)
         machine.run((ROOT / "systemd/register.sh").read_text() + "parallaxctl check")
@@ -46,6 +74,11 @@ def installed(booted, tmp_path_factory):
 def kiosk(installed):
     with installed.restore() as machine:
         yield Kiosk(machine)
+
+
+@pytest.fixture
+def faults(kiosk):
+    return Faults(kiosk.machine)
 
 
 @pytest.hookimpl(hookwrapper=True)

@@ -29,7 +29,7 @@ LIBRARIES = """
 
 # The guest gets only these modules and their dependencies: a kernel's full set outweighs it.
 BOOT_MODULES = "virtio_pci virtio_blk ext4".split()
-MODULES = "virtio_console virtio_gpu virtio_input bochs evdev uinput button autofs4".split()
+MODULES = "virtio_console virtio_gpu virtio_input bochs vgem evdev uinput button autofs4".split()
 
 FILES = {
     "etc/hostname": "guest\n",

@@ -2,14 +2,31 @@
 
 import functools
 import json
+import tempfile
+import time
+from pathlib import Path
 
 import numpy
 
 import reference
+from harness import assert_same
 from machine import wait_until
 
 INI = "/etc/parallaxd/parallaxd.ini"
+EXAMPLES = "/usr/local/share/parallaxd/examples"
 SIZE = (640, 360)
+
+RED = "[layer a]\nfill = red\nspeed = 60\n"
+# Every frame is drawn, and all are alike; but a picture for one size or turn fits no other.
+SIGN = """
+[layer sky]
+fill = navy orange
+speed = 1 px/frame
+[layer box]
+fill = white
+width = 25%
+height = 50%
+"""
 
 
 class Kiosk:
@@ -37,6 +54,36 @@ class Kiosk:
 
     def journal(self):
         return self.run("journalctl --sync; journalctl -o cat -u parallaxd").stdout
+
+    def descriptors(self):
+        """What the service has open, a line each."""
+        return self.run(
+            "read pid < /sys/fs/cgroup/system.slice/parallaxd.service/cgroup.procs; "
+            "readlink /proc/$pid/fd/*", check=False).stdout
+
+    def announce_hot_plug(self):
+        self.run("echo change > /sys/class/drm/card0/uevent")
+
+    def wait_for_status(self, text):
+        wait_until(lambda: text in self.unit("StatusText"), f"the status to say {text}")
+
+    def wait_for_crtcs(self, count):
+        wait_until(lambda: self.machine.powered_crtcs() == count, f"{count} CRTCs to be on")
+
+    def wait_for_picture(self, expected, **where):
+        try:
+            wait_until(lambda: numpy.array_equal(self.machine.screen(**where), expected), "it")
+        except TimeoutError:
+            assert_same(self.machine.screen(**where), expected)
+
+    def wait_for_rest(self):
+        """Returns the display's status once it has shown no frame for a while."""
+        def resting():
+            before = self.display()
+            time.sleep(0.5)
+            return self.display()["frames"] == before["frames"] and before
+
+        return wait_until(resting, "the frames to stop")
 
     def wait_for_color(self, color, size=SIZE, head=0):
         def filled():
@@ -69,6 +116,18 @@ class Kiosk:
             if numpy.array_equal(screen, demo().frame(frame)):
                 return frame
         raise AssertionError(f"the screen is none of the frames {first // 2} to {last // 2}")
+
+
+def picture(ini, size=SIZE, when=0):
+    """What the panel must scan out for this text: at a frame, or at the layers' offsets."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "sign.ini"
+        path.write_text(ini)
+        return reference.render(path, size, when, panel=True)
+
+
+def offsets(display):
+    return {layer["name"]: layer["x"] for layer in display["layers"]}
 
 
 @functools.cache

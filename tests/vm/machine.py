@@ -21,10 +21,12 @@ BOOT_TIMEOUT_S = 300
 
 # Small, because every pixel is emulated. Its EDID would prefer 75 Hz.
 DISPLAY = "virtio-vga,max_outputs=2,edid=off,xres=640,yres=360"
+# No driver takes it until a test runs `modprobe bochs`.
+SPARE_CARD = "bochs-display,xres=800,yres=600,romfile=,id=spare"
 
 # tty0 comes last, which makes it the console. The rest shortens an emulated boot.
 KERNEL_ARGUMENTS = ("console=ttyS0 console=tty0 quiet panic=-1 mitigations=off no_timer_check "
-                    "cryptomgr.notests systemd.getty_auto=0")
+                    "cryptomgr.notests systemd.getty_auto=0 modprobe.blacklist=bochs")
 
 
 def wait_until(condition, what, timeout=TIMEOUT_S):
@@ -131,10 +133,10 @@ class Machine:
 
     # Display and keyboard
 
-    def screen(self, head=0):
+    def screen(self, head=0, card="gpu"):
         """What is scanned out now, as height x width x RGB."""
         path = self._directory / "screen.ppm"
-        self.qmp("screendump", filename=str(path), device="gpu", head=head)
+        self.qmp("screendump", filename=str(path), device=card, head=head)
         with Image.open(path) as picture:
             return numpy.array(picture)
 
@@ -149,6 +151,10 @@ class Machine:
     def unplug(self, head=0):
         # QEMU ignores a request that repeats the last, and starts out believing that was 0x0.
         self._resize(head, (1, 1), (0, 0))
+
+    def powered_crtcs(self):
+        """How many the kernel has running."""
+        return self.run("cat /sys/kernel/debug/dri/0/state").stdout.count("\tactive=1\n")
 
     def press(self, *keys):
         """Presses keys together and lets go. They have QEMU's names: "ctrl", "f2", "a", "ret"."""
@@ -173,6 +179,11 @@ class Machine:
         boot_id = self._boot_id()
         self._spawn("systemctl reboot")
         self._wait_for_boot(after=boot_id)
+
+    def press_power_button(self):
+        """Returns when the guest has shut itself down."""
+        self.qmp("system_powerdown")
+        self._qemu.wait(BOOT_TIMEOUT_S)
 
     def save(self, directory):
         """Freezes the machine into a Snapshot, kept in `directory`, and closes it."""
@@ -227,7 +238,7 @@ class Machine:
             -machine q35,i8042=off,sata=off,smbus=off,vmport=off -cpu max,la57=off -m 512
             -drive if=virtio,format=qcow2,file=disk.qcow2,cache=unsafe
             -drive if=virtio,format=raw,file=shuttle.raw,readonly=on
-            -device {self.display},id=gpu {vnc} -device virtio-keyboard-pci
+            -device {self.display},id=gpu {vnc} -device {SPARE_CARD} -device virtio-keyboard-pci
             -chardev socket,id=monitor,fd={self._monitor.far_end.fileno()}
             -mon monitor,mode=control -serial file:kernel.log
             -chardev socket,id=agent,fd={self._agent.far_end.fileno()} -device virtio-serial-pci

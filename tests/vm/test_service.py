@@ -2,10 +2,10 @@
 
 import json
 
-from kiosk import INI
-from machine import wait_until
+import pytest
 
-RED = "[layer a]\nfill = red\nspeed = 60\n"
+from kiosk import INI, RED
+from machine import wait_until
 
 
 def test_demo_is_scanned_out_exactly_and_moves(kiosk):
@@ -30,6 +30,7 @@ def test_frames_come_at_the_refresh_rate_without_spinning(kiosk):
     assert shown / 2 < sleeps < 6 * vblanks
 
 
+@pytest.mark.kernel("vblank")
 def test_reload_waits_for_the_verdict(kiosk):
     kiosk.start(RED)
     pid = kiosk.unit("MainPID")
@@ -75,6 +76,7 @@ def test_display_keys(kiosk):
     kiosk.wait_for_color((255, 0, 0))
 
 
+@pytest.mark.kernel("no-vblank")
 def test_socket_is_closed_to_other_users(kiosk):
     kiosk.start(RED)
     result = kiosk.run("setpriv --reuid=1000 --clear-groups parallaxctl reload", check=False)
