@@ -22,6 +22,8 @@ def sign(tmp_path):
 
 @pytest.fixture(scope="session")
 def clock(tmp_path_factory):
+    if harness.emulated():
+        pytest.skip("the library that shifts the clock is built for this machine")
     return service.Clock(tmp_path_factory.mktemp("clock"))
 
 

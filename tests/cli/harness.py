@@ -25,9 +25,14 @@ def assert_no_sanitizer_report(stderr):
     assert not SANITIZER_REPORT.search(stderr), stderr
 
 
-def sanitized():
-    """Under a sanitizer, a process's memory says little about the program."""
-    return re.search(rb"lib[at]san", PARALLAXD.read_bytes()) is not None
+def emulated():
+    """A script then stands in for each program."""
+    return PARALLAXD.read_bytes().startswith(b"#!")
+
+
+def instrumented():
+    """Under a sanitizer or an emulator, a process's memory says little about the program."""
+    return emulated() or re.search(rb"__[at]san_", PARALLAXD.read_bytes()) is not None
 
 
 def kernel_figure(process, name):

@@ -39,7 +39,8 @@ class Clock:
     def set(self, date):
         ahead = datetime.fromisoformat(f"{date}+00:00").timestamp() - time.time()
         relink(self.link, str(round(ahead * 1e9)))
-        return {"LD_PRELOAD": str(self.library), "CLOCK_SHIFT": str(self.link), "TZ": "UTC",
+        return {"LD_PRELOAD": f"{self.library} {os.environ.get('LD_PRELOAD', '')}",
+                "CLOCK_SHIFT": str(self.link), "TZ": "UTC",
                 "ASAN_OPTIONS": "verify_asan_link_order=0"}
 
 

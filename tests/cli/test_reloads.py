@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from harness import assert_same, kernel_figure, sanitized
+from harness import assert_same, instrumented, kernel_figure
 from samples import noise, section, sprite
 from service import wait_until
 
@@ -79,7 +79,7 @@ def test_ten_thousand_reloads_leave_nothing_behind(sign, start):
     sign.write(BELT)
     daemon = start()
     kilobytes, open_files = reload(range(300))
-    # A sanitizer is slow, and looks for leaks by itself.
-    later, _ = reload(range(300, 600 if sanitized() else 10_000))
-    assert later < kilobytes + 500 or sanitized()
+    # Sanitizers and emulators are slow, and their own memory would count.
+    later, _ = reload(range(300, 600 if instrumented() else 10_000))
+    assert later < kilobytes + 500 or instrumented()
     wait_until(lambda: descriptors() <= open_files)

@@ -134,7 +134,7 @@ def test_fade_is_right_when_earlier_frames_are_skipped(sign, turn):
     sign.write(scenes(red="", blue=""))
     old, new = ((255, 0, 0), (0, 0, 255))[::1 if turn % 2 else -1]
     for frame in 0, 10, 29, 30:
-        picture = sign.render((1, 1), turn * 1800 + frame, "--date", f"{MONDAY}T09:00:07")
+        picture = sign.render((1, 1), turn * 1800 + frame, "--date", f"{MONDAY}T09:00:00")
         assert_same(picture, pixels.fade([[old]], [[new]], Fraction(frame, 30)))
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from harness import assert_same
+from harness import assert_same, emulated
 from lettering import FAMILY, WHITE, bounds, cropped, lines_of, runs, where, write_text
 from reference import pixels
 from reference.text import font, lettering, unlikeness
@@ -12,6 +12,8 @@ from samples import ROTATIONS, assert_names, noise, section
 SIZE = (600, 300)
 RED, BLUE = (255, 0, 0), (0, 0, 255)
 MIDDLE = "left = center; top = center"
+
+needs_more_fonts = pytest.mark.skipif(emulated(), reason="the emulated system has only DejaVu")
 
 
 def assert_reads(picture, words, family=FAMILY, em=40):
@@ -26,7 +28,7 @@ def assert_reads(picture, words, family=FAMILY, em=40):
     ("שלום עולם", FAMILY),
     ("مرحبا بالعالم", FAMILY),
     ("ab שלום 12", FAMILY),
-    ("你好世界", "WenQuanYi Micro Hei"),
+    pytest.param("你好世界", "WenQuanYi Micro Hei", marks=needs_more_fonts),
     ("<b> &amp; 5% ; # %s", FAMILY),
 ])
 def test_scripts_and_signs(sign, words, family):
@@ -35,6 +37,7 @@ def test_scripts_and_signs(sign, words, family):
     assert_reads(sign.render(SIZE), words, family)
 
 
+@needs_more_fonts
 def test_emoji_have_their_own_colours(sign):
     write_text(sign, ["🍏🍎"], MIDDLE)
     halves = np.array_split(cropped(sign.render(SIZE)), 2, axis=1)

@@ -5,7 +5,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from harness import PARALLAXCTL, assert_same, kernel_figure, sanitized
+from harness import PARALLAXCTL, assert_same, instrumented, kernel_figure
 from lettering import FAMILY, bounds, runs, where, write_text
 from reference.text import font
 from samples import ROTATIONS, section
@@ -88,4 +88,4 @@ def test_longest_ticker_takes_little_memory(sign, markup):
         process.stdout.read()
     assert process.returncode == 0
     # As one picture it would take over 100 MB.
-    assert peak_kilobytes < 70_000 or sanitized()
+    assert peak_kilobytes < 70_000 or instrumented()
