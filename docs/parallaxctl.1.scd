@@ -73,7 +73,7 @@ The service answers only to root, so use *sudo*.
 
 *--date* _2027-03-01T09:30:00_
 	For the same three: the local time at frame 0, for schedules, clocks and
-	walls. The seconds are required. The default is now.
+	walls. The seconds may be left out. The default is now.
 
 *--scene* _NAME_
 	For the same three: this scene, whatever the schedule says.

@@ -9,6 +9,7 @@
 #define LONGEST_TICKER_PIECE 400
 
 static PangoFontMap *font_map;
+static unsigned font_maps_dropped;
 
 struct typesetter {
     struct text *text;
@@ -19,8 +20,10 @@ struct typesetter {
 
 void text_refresh_fonts(void)
 {
-    if (font_map && !FcConfigUptoDate(NULL) && FcInitReinitialize())
+    if (font_map && !FcConfigUptoDate(NULL) && FcInitReinitialize()) {
         g_clear_object(&font_map);
+        font_maps_dropped++;
+    }
 }
 
 static void check_family(struct text *text, const char *name)
@@ -92,6 +95,17 @@ static gboolean copy_into_excerpt(PangoAttribute *attribute, gpointer data)
     return FALSE;
 }
 
+// Pango breaks a line by a width that includes the spacing which it then trims from the ends.
+static void widen_for_letter_spacing(struct piece *piece, int widest)
+{
+    int lines = pango_layout_get_line_count(piece->layout);
+    for (int step = 1;; piece->size[X] = MIN(piece->size[X] + step, widest), step *= 2) {
+        pango_layout_set_width(piece->layout, MAX(piece->size[X], 1) * PANGO_SCALE);
+        if (piece->size[X] >= widest || pango_layout_get_line_count(piece->layout) <= lines)
+            return;
+    }
+}
+
 static struct piece *add_piece(struct typesetter *setter, const char *start, const char *end,
                                int widest)
 {
@@ -109,6 +123,8 @@ static struct piece *add_piece(struct typesetter *setter, const char *start, con
     pango_layout_set_wrap(piece.layout, PANGO_WRAP_WORD_CHAR);
     pango_layout_set_width(piece.layout, widest > 0 ? widest * PANGO_SCALE : -1);
     pango_layout_get_pixel_size(piece.layout, &piece.size[X], &piece.size[Y]);
+    if (setter->attributes && widest > 0)
+        widen_for_letter_spacing(&piece, widest);
     GArray *pieces = g_array_append_val(setter->text->pieces, piece);
     return &g_array_index(pieces, struct piece, pieces->len - 1);
 }
@@ -290,6 +306,15 @@ static void parse_content(struct typesetter *setter, const char *content, bool m
         setter->content = g_steal_pointer(&tabbed);
 }
 
+static char *fingerprint(const char *content, const struct text_style *style)
+{
+    return g_strdup_printf("%u %a %a %x %x %x %a %d %d %d %d %d %d %d %d %s\n%s", font_maps_dropped,
+                           style->em, style->outline_width, style->color, style->outline_color,
+                           style->background, style->align, style->padding, style->size[X],
+                           style->size[Y], style->widest, style->markup, style->ticker, style->gap,
+                           style->last_gap, style->font, content);
+}
+
 static void piece_finish(gpointer piece)
 {
     g_object_unref(((struct piece *)piece)->layout);
@@ -307,7 +332,8 @@ struct text *text_create(const char *content, const struct text_style *style, GE
     parse_content(&setter, content, style->markup);
     struct text *text = setter.text = g_new(struct text, 1);
     *text = (struct text){*style, g_array_new(FALSE, FALSE, sizeof(struct piece)),
-                          .remarks = g_ptr_array_new_with_free_func(g_free)};
+                          .remarks = g_ptr_array_new_with_free_func(g_free),
+                          .fingerprint = fingerprint(content, style)};
     text->style.em = MAX(style->em, 1);
     g_array_set_clear_func(text->pieces, piece_finish);
     setter.context = create_context(text);
@@ -328,6 +354,7 @@ void text_destroy(struct text *text)
         return;
     g_array_unref(text->pieces);
     g_ptr_array_unref(text->remarks);
+    g_free(text->fingerprint);
     g_free(text);
 }
 
@@ -339,4 +366,9 @@ int text_size(const struct text *text, enum axis axis)
 const GPtrArray *text_remarks(const struct text *text)
 {
     return text->remarks;
+}
+
+const char *text_fingerprint(const struct text *text)
+{
+    return text->fingerprint;
 }

@@ -28,6 +28,8 @@ void text_destroy(struct text *text);
 int text_size(const struct text *text, enum axis axis);
 // What is missing on this machine or does not fit, as a list of sentences that the text owns.
 const GPtrArray *text_remarks(const struct text *text);
+// Differs between any two texts that look different.
+const char *text_fingerprint(const struct text *text);
 // Rising columns at which a new character starts, from 0 up to and including the width. The
 // caller frees the array.
 GArray *text_cuts(const struct text *text);

@@ -18,4 +18,5 @@ struct text {
     int size[AXES];
     bool cut_off; // by its height
     GPtrArray *remarks;
+    char *fingerprint;
 };

@@ -10,7 +10,7 @@ static int subcommand_outputs(G_GNUC_UNUSED const struct arguments *arguments)
     return listing_print(stdout, &error) ? EXIT_SUCCESS : program_failed(error);
 }
 
-#define SCENE_OPTIONS "size rate scene display date "
+#define SCENE_OPTIONS "size rate scene display date"
 
 static const struct command {
     const char *name;
@@ -21,9 +21,9 @@ static const struct command {
 } commands[] = {
     {"check", "[FILE]", SCENE_OPTIONS, "Load all that the daemon would, and report every problem",
      subcommand_check},
-    {"render", "[FILE]", SCENE_OPTIONS "output frame frames panel", "Write frames to a file",
+    {"render", "[FILE]", SCENE_OPTIONS " output frame frames panel", "Write frames to a file",
      subcommand_render},
-    {"bench", "[FILE]", SCENE_OPTIONS "frame frames json", "Time a frame on this machine",
+    {"bench", "[FILE]", SCENE_OPTIONS " frame frames json", "Time a frame on this machine",
      subcommand_bench},
     {"outputs", "", "", "List cards, connectors and modes", subcommand_outputs},
     {"status", "", "json", "Say what the daemon is showing", subcommand_status},
@@ -92,6 +92,10 @@ static void parse_command_line(int *argc, char ***argv)
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         g_autofree char *usage = g_strjoin(" ", commands[i].name, commands[i].operand, NULL);
         g_string_append_printf(summary, "\n  %-20s%s", usage, commands[i].summary);
+        g_auto(GStrv) names = g_strsplit(commands[i].options, " ", -1);
+        for (char **name = names; *name; name++)
+            g_string_append_printf(summary, "%s--%s",
+                                   name == names ? "\n                        " : " ", *name);
     }
     g_autoptr(GOptionContext) context = g_option_context_new("COMMAND");
     g_option_context_set_summary(context, summary->str);
@@ -102,6 +106,9 @@ static void parse_command_line(int *argc, char ***argv)
 
 int main(int argc, char **argv)
 {
+    static char help[] = "--help";
+    if (argc > 1 && g_str_equal(argv[1], "help"))
+        argv[1] = help;
     parse_command_line(&argc, &argv);
     if (argc < 2)
         program_misused("a command is missing");

@@ -2,6 +2,7 @@
 
 #include <locale.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "base/clock.h"
 
@@ -49,7 +50,12 @@ int64_t program_unix_ns(const char *date)
     if (!date)
         return realtime_ns();
     g_autoptr(GTimeZone) zone = g_time_zone_new_local();
-    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(date, zone);
+    // The seconds may be left out, and so may the time.
+    const char *rest = g_pattern_match_simple("*-*-*T??:??", date) ? ":00"
+                       : strchr(date, ':') || strchr(date, 'T')    ? ""
+                                                                   : "T00:00:00";
+    g_autofree char *whole = g_strconcat(date, rest, NULL);
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(whole, zone);
     if (!time || g_date_time_get_year(time) < 1970 || g_date_time_get_year(time) > LAST_YEAR)
         program_misused("--date: \"%s\" is not a time from 1970 to %d; write 2027-03-01T09:30:00",
                         date, LAST_YEAR);

@@ -31,8 +31,13 @@ static void *find_section(const struct config *config, const GPtrArray *sections
 static GPtrArray *choose_displays(const struct config *config, const struct arguments *arguments,
                                   enum reach reach, struct report *report)
 {
-    if (!arguments->display && !(reach == REACH_WALL_OR_DISPLAY && config_wall(config)))
-        return config_local_displays(config, report);
+    if (!arguments->display && !(reach == REACH_WALL_OR_DISPLAY && config_wall(config))) {
+        GPtrArray *local = config_local_displays(config, report);
+        if (local->len == 0)
+            report_error(report, section_place(config->displays->pdata[0], "host"),
+                         "to try another machine's display here, name it with --display");
+        return local;
+    }
     GPtrArray *displays = g_ptr_array_new();
     void *display = arguments->display ? find_section(config, config->displays, "display",
                                                       arguments->display, report)

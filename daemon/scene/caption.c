@@ -5,6 +5,7 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "scene/picture.h"
 #include "scene/stock.h"
 #include "scene/ticker.h"
 
@@ -123,14 +124,7 @@ static bool draw(struct layer *layer, const struct text *text, bool ticker,
         return (layer->tilemap =
                     ticker_create(text, layout, layer->motion, &treatment, workshop, error));
 
-    IMAGE_SCOPED struct image *image =
-        text_draw(text, (const int[]){-layout[X].picture_start, -layout[Y].picture_start},
-                  (const int[]){layout[X].size, layout[Y].size}, error);
-    for (int axis = X; axis < AXES; axis++) {
-        layout[axis].picture_start = 0;
-        layout[axis].picture_size = layout[axis].size;
-    }
-    return image && (layer->artwork = artwork_create(image, &treatment, layout, workshop, error));
+    return (layer->artwork = picture_from_text(workshop, text, &treatment, layout, error));
 }
 
 bool caption_build(struct layer *layer, const struct workshop *workshop)

@@ -102,6 +102,19 @@ struct artwork *picture_from_charset(const struct workshop *workshop,
     return artwork;
 }
 
+// Takes the image, which may be NULL.
+static struct artwork *make_and_keep(const struct workshop *workshop, struct image *image,
+                                     const char *recipe, const struct treatment *treatment,
+                                     const struct layout layout[AXES], GError **error)
+{
+    struct artwork *artwork =
+        image ? artwork_create(image, treatment, layout, workshop, error) : NULL;
+    if (artwork)
+        keep(workshop, artwork, recipe);
+    image_destroy(image);
+    return artwork;
+}
+
 struct artwork *picture_from_fill(const struct workshop *workshop, const struct colors *fill,
                                   struct ratio opacity, const struct layout layout[AXES],
                                   GError **error)
@@ -111,11 +124,26 @@ struct artwork *picture_from_fill(const struct workshop *workshop, const struct 
         g_strdup_printf("fill %d %x %x", fill->count, fill->values[0], fill->values[1]), &treatment,
         workshop);
     struct artwork *artwork = stock_take(workshop->stock, recipe, layout);
-    if (artwork)
-        return artwork;
-    IMAGE_SCOPED struct image *image = source_fill(fill, layout[Y].picture_size, error);
-    artwork = image ? artwork_create(image, &treatment, layout, workshop, error) : NULL;
-    if (artwork)
-        keep(workshop, artwork, recipe);
-    return artwork;
+    return artwork ? artwork
+                   : make_and_keep(workshop, source_fill(fill, layout[Y].picture_size, error),
+                                   recipe, &treatment, layout, error);
+}
+
+struct artwork *picture_from_text(const struct workshop *workshop, const struct text *text,
+                                  const struct treatment *treatment, struct layout layout[AXES],
+                                  GError **error)
+{
+    int start[AXES], size[AXES];
+    for (int axis = X; axis < AXES; axis++) {
+        start[axis] = -layout[axis].picture_start;
+        size[axis] = layout[axis].picture_size = layout[axis].size;
+        layout[axis].picture_start = 0;
+    }
+    g_autofree char *recipe = finish_recipe(
+        g_strdup_printf("text %d %d %s\n", start[X], start[Y], text_fingerprint(text)), treatment,
+        workshop);
+    struct artwork *artwork = stock_take(workshop->stock, recipe, layout);
+    return artwork ? artwork
+                   : make_and_keep(workshop, text_draw(text, start, size, error), recipe, treatment,
+                                   layout, error);
 }

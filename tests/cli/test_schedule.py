@@ -171,3 +171,10 @@ def test_a_stepped_clock_changes_the_scene_and_does_not_move_it(sign, start, clo
         wait_until(lambda: state(daemon) == expected)
         offsets.append(daemon.offsets()["belt"][0])
     assert np.diff(offsets).min() > 0 and offsets[-1] <= (time.monotonic() - began) * 60 + 2
+
+
+@pytest.mark.parametrize("date, color", [("T09:30", "blue"), ("T09:29", "red"), ("", "red")])
+def test_a_date_may_leave_out_the_seconds_or_the_time(sign, date, color):
+    sign.write("[scene a]\nlayers = a\n[scene b]\nlayers = b\nwhen = 09:30-10:00\n"
+               "[layer a]\nfill = red\n[layer b]\nfill = blue\n")
+    assert shown(sign, MONDAY + date) == color

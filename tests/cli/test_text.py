@@ -216,3 +216,13 @@ def test_clock_ticks_within_one_render(sign):
     for words, pictures in ("19", film[:5]), ("20", film[5:]):
         write_text(sign, [words])
         assert_same(np.vstack(pictures), np.vstack([sign.render((80, 60))] * 5))
+
+
+def test_spaced_letters_stay_on_their_line(sign):
+    def box(words):
+        sign.write(f"[layer t]\nsize = 44\nbackground = red\nmarkup = yes\ntext = {words}\n")
+        shown = sign.render((640, 360)).any(axis=2)
+        return shown.any(axis=0).sum(), shown.any(axis=1).sum()
+
+    plain, spaced = box("HELLO"), box('<span letter_spacing="4096">HELLO</span>')
+    assert spaced[1] == plain[1] and spaced[0] >= plain[0] + 4 * 4
