@@ -16,6 +16,7 @@ def front_terminal(kiosk):
     return kiosk.run("cat /sys/class/tty/tty0/active").stdout.strip()
 
 
+@pytest.mark.kernel("no-vblank")
 def test_no_key_reaches_a_console_but_the_power_button_works(kiosk):
     machine = kiosk.machine
 
