@@ -67,8 +67,11 @@ run_emulated() {
         run_tests "$1-emulated" -n auto "${@:2}"
 }
 
+# The examples would take half as long again. The emulated system has no loaders for gdk-pixbuf,
+# and a cap on memory would count the emulator's.
 stage_arm64() {
-    run_emulated arm64 "${suites[@]}"
+    run_emulated arm64 "${suites[@]}" --ignore=tests/cli/test_{examples,preview}.py \
+        -k "not (bmp or ppm or tga or tiff or large_photo)"
 }
 
 stage_armhf() {

@@ -17,7 +17,7 @@ import numpy as np
 import png
 import pytest
 
-from harness import PARALLAXCTL
+from harness import instrumented
 from samples import noise
 from service import TIMEOUT_S, wait_until
 
@@ -27,8 +27,7 @@ FILL = "[layer a]\nfill = red\n"
 MOVING = "[layer a]\nimage = art.png\nspeed = 1 px/frame\n"
 
 # A sanitizer maps terabytes at the start, and an emulator's own memory and time would count.
-PROGRAM = PARALLAXCTL.read_bytes()
-IS_PLAIN = PROGRAM.startswith(b"\x7fELF") and b"san_init" not in PROGRAM
+IS_PLAIN = not instrumented()
 needs_cap = pytest.mark.skipif(not IS_PLAIN, reason="this build's memory cannot be capped")
 
 
