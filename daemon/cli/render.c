@@ -1,3 +1,4 @@
+#include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -12,6 +13,21 @@
 struct progress {
     int64_t total, start_ns, shown_ns;
 };
+
+static volatile sig_atomic_t interruption;
+
+static void on_interruption(int number)
+{
+    interruption = number;
+}
+
+// So that no half-written file is left behind. A second signal ends the program at once.
+static void catch_interruptions(void)
+{
+    const struct sigaction action = {.sa_handler = on_interruption, .sa_flags = (int)SA_RESETHAND};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+}
 
 static void show_progress(struct progress *progress, int64_t done)
 {
@@ -41,7 +57,7 @@ static bool render(struct rehearsal *rehearsal, const struct arguments *argument
         snapshot_draw(&snapshot, director_is_powered(director) ? &director->cue : NULL);
         if (i == 0 && !director_is_powered(director))
             fprintf(stderr, "The picture is black: this time is outside the display's hours.\n");
-        written = export_add_frame(export, &snapshot.picture, error);
+        written = export_add_frame(export, &snapshot.picture, error) && !interruption;
         show_progress(&progress, i + 1);
     }
     written = written && export_commit(export, error);
@@ -71,6 +87,9 @@ int subcommand_render(const struct arguments *arguments)
     if (!rehearsal_init(&rehearsal, arguments, REACH_WALL_OR_DISPLAY))
         return EXIT_FAILURE;
     g_autoptr(GError) error = NULL;
-    return render(&rehearsal, arguments, first, count, &error) ? EXIT_SUCCESS
-                                                               : program_failed(error);
+    catch_interruptions();
+    bool rendered = render(&rehearsal, arguments, first, count, &error);
+    if (interruption)
+        raise(interruption);
+    return rendered ? EXIT_SUCCESS : program_failed(error);
 }

@@ -4,12 +4,14 @@ import json
 import os
 import pty
 import re
+import signal
 import subprocess
 import time
 
 import pytest
 
 from harness import PARALLAXCTL
+from service import wait_until
 
 
 @pytest.fixture(autouse=True)
@@ -42,3 +44,13 @@ def test_bench_says_whether_the_rate_holds(ctl, sign, size, rate, verdict):
     assert f"This machine {verdict}" in ctl(*command).stdout
     result = json.loads(ctl(*command, "--json").stdout)
     assert (result["frames"], result["holds_rate"]) == (2, rate == 1)
+
+
+def test_an_interrupted_render_leaves_no_file(sign):
+    sign.write("[layer a]\nfill = red\n")
+    command = [PARALLAXCTL, "render", sign.ini, "-o", sign.path / "long.webp", "--frames=100000"]
+    with subprocess.Popen(command) as process:
+        wait_until(lambda: list(sign.path.glob("long.*")))
+        process.send_signal(signal.SIGINT)
+    assert process.returncode == -signal.SIGINT
+    assert list(sign.path.iterdir()) == [sign.ini]
