@@ -1,9 +1,12 @@
 """Input devices that a test plugs into the guest, made by guest/gadget.c."""
 
+import itertools
+
 from machine import wait_until
 
 RANGE = 32768
 SYNC = "SYN_REPORT=0"
+SERIALS = itertools.count()
 
 
 class Gadget:
@@ -11,7 +14,7 @@ class Gadget:
 
     def __init__(self, kiosk, udev=None, wait=True):
         """`udev` has properties for a rule to give it. It waits until the service has opened it."""
-        self.kiosk, name = kiosk, f"gadget{id(self)}"
+        self.kiosk, name = kiosk, f"gadget{next(SERIALS)}"
         self.pipes = f"/run/{name}"
         if udev:
             rule = "".join(f', ENV{{{key}}}="{value}"' for key, value in udev.items())

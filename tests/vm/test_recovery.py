@@ -76,8 +76,8 @@ def test_vblank_counter_wraps_unseen(kiosk, faults):
 def test_last_frame_stays_through_kills_and_restarts(kiosk):
     kiosk.start(SIGN)
     expected = picture(SIGN)
-    # More than systemd's own limit of five starts.
-    for _ in range(6):
+    assert kiosk.unit("StartLimitIntervalUSec") == "0", "systemd never gives up"
+    for _ in range(3):
         keeps_picture(kiosk, expected, "systemctl kill -s KILL parallaxd")
     keeps_picture(kiosk, expected, "systemctl restart parallaxd")
     kiosk.wait_for_motion()

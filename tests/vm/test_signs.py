@@ -30,6 +30,7 @@ fill = blue
 RED, BLUE = (255, 0, 0), (0, 0, 255)
 
 
+@pytest.mark.kernel("vblank")
 def test_hours_switch_the_crtc_and_follow_the_clock(kiosk):
     def set_clock(to):
         kiosk.run(f"date -s '2027-03-01 {to}'")
