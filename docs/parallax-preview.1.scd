@@ -19,8 +19,8 @@ a mistake, the window and the terminal show the messages until you have mended
 it.
 
 The left mouse button is a finger, and keys do what *[input]* binds them to. A
-rotated display is shown upright. A display outside its *hours* is a black
-window; use *--date* to see it. Close a window, or press Ctrl+C in the terminal,
+rotated display is shown upright. A display goes black outside its *hours*
+only if you give *--date*. Close a window, or press Ctrl+C in the terminal,
 to quit.
 
 The window scales the picture to fit, and is not locked to your monitor's

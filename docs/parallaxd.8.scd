@@ -47,7 +47,7 @@ the system. It sees nothing in _/home_, _/root_ or _/tmp_. Keep art under
 _/etc/parallaxd_ or _/srv_, readable by all, and install fonts system-wide.
 
 It takes the virtual terminal tty8 and every keyboard, so that no key reaches a
-login prompt. The power button is left alone. If the file says *console = yes*,
+login prompt. The power button is left alone, unless it is a keyboard's key. If the file says *console = yes*,
 Ctrl+Alt+F2 leads to a login and Ctrl+Alt+F8 back to the sign.
 
 # WHEN SOMETHING FAILS

@@ -54,6 +54,7 @@ int main(int argc, char **argv)
         .stand_in = &windows,
         .kernels = program_kernels(),
         .role = ROLE_PREVIEW,
+        .first_power = date ? POWER_BY_HOURS : POWER_ON,
         .date_shift_ns = date ? program_unix_ns(date) - realtime_ns() : 0,
     };
     struct preview preview = {0};

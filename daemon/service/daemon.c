@@ -28,6 +28,11 @@ static void on_output_lost(void *data, const char *name)
     upkeep_plan_search(daemon->upkeep);
 }
 
+static void on_clocks_stale(void *data)
+{
+    loader_wish(((struct daemon *)data)->loader, WISH_CLOCKS);
+}
+
 static void feed_watchdog(void *data)
 {
     struct daemon *daemon = data;
@@ -93,7 +98,8 @@ void daemon_init(struct daemon *daemon, const struct daemon_options *options)
         exit(EXIT_FAILURE);
     }
     daemon->host =
-        (struct player_host){daemon->loop, options->date_shift_ns, on_output_lost, daemon};
+        (struct player_host){daemon->loop,   options->date_shift_ns, options->first_power,
+                             on_output_lost, on_clocks_stale,        daemon};
     timer_init(&daemon->watchdog, daemon->loop, feed_watchdog, daemon);
     daemon->loader = loader_create(daemon);
     daemon->upkeep = upkeep_create(daemon);

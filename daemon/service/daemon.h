@@ -11,7 +11,8 @@ struct daemon_options {
     const struct stand_in *stand_in; // NULL for real displays
     const struct kernels *kernels;
     enum role role;
-    int64_t date_shift_ns; // added to the system's clock
+    enum power first_power; // as if by a command
+    int64_t date_shift_ns;  // added to the system's clock
 };
 
 struct daemon {

@@ -149,6 +149,7 @@ static void on_loaded(void *data)
         seat_hand_over(daemon->seat);
     upkeep_plan(daemon->upkeep, load);
     announce(loader);
+    worker_lower_priority();
     worker_run(daemon->loop, tidy_up, on_tidied_up, loader);
 }
 

@@ -110,6 +110,8 @@ static void start(struct player *player)
         player->host->on_lost(player->host->data, player->name);
         return;
     }
+    if (player->state == PLAYER_DARK && player->director.show->clock_period_ns != TIME_NEVER)
+        player->host->on_clocks_stale(player->host->data);
     player->frames++;
     player->unbroken = false;
     player->restart_after_ns = 0;
@@ -181,7 +183,8 @@ static int on_events(G_GNUC_UNUSED sd_event_source *source, G_GNUC_UNUSED int fd
 struct player *player_create(const struct player_host *host, const char *name)
 {
     struct player *player = g_new(struct player, 1);
-    *player = (struct player){host, g_strdup(name), .painter.most_threads = ALL_CORES};
+    *player = (struct player){host, g_strdup(name), .director.power = host->first_power,
+                              .painter.most_threads = ALL_CORES};
     timer_init(&player->timer, host->loop, on_timer, player);
     return player;
 }

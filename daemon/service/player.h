@@ -18,8 +18,11 @@ enum player_state {
 struct player_host {
     sd_event *loop;
     int64_t date_shift_ns; // added to the system's clock
+    enum power first_power;
     // Called when the output would not start, and has been dropped.
     void (*on_lost)(void *data, const char *name);
+    // Called when a display with clocks lights up, as they do not tick in the dark.
+    void (*on_clocks_stale)(void *data);
     void *data;
 };
 

@@ -164,7 +164,8 @@ static void plan_tick(struct upkeep *upkeep, const struct load *load)
     const struct daemon *daemon = upkeep->daemon;
     int64_t period_ns = TIME_NEVER, shown_ns = load->options.unix_ns;
     for (guint i = 0; i < daemon->lineup.count; i++)
-        period_ns = MIN(period_ns, daemon->lineup.entries[i].show->clock_period_ns);
+        if (daemon_player(daemon, i)->state != PLAYER_DARK)
+            period_ns = MIN(period_ns, daemon->lineup.entries[i].show->clock_period_ns);
     int64_t since_ns = realtime_ns() + daemon->options->date_shift_ns - shown_ns;
     timer_set_within(&upkeep->tick,
                      period_ns == TIME_NEVER

@@ -13,16 +13,19 @@ struct worker {
     void (*done)(void *data);
     void *data;
     int finished_fd;
+    bool gives_way;
     pthread_t thread;
 };
 
 static int busy_count;
+static bool lowered;
 
 static void *run_thread(void *data)
 {
     const struct worker *worker = data;
-    // On one core, frames go first. On Linux this is the thread's own priority.
-    setpriority(PRIO_PROCESS, (id_t)gettid(), NICENESS);
+    // On Linux this is the thread's own priority.
+    if (worker->gives_way)
+        setpriority(PRIO_PROCESS, (id_t)gettid(), NICENESS);
     worker->work(worker->data);
     eventfd_write(worker->finished_fd, 1);
     return NULL;
@@ -43,7 +46,8 @@ static int on_finished(sd_event_source *source, int fd, G_GNUC_UNUSED uint32_t e
 void worker_run(sd_event *loop, void (*work)(void *data), void (*done)(void *data), void *data)
 {
     struct worker *worker = g_new(struct worker, 1);
-    *worker = (struct worker){work, done, data, .finished_fd = eventfd(0, EFD_CLOEXEC)};
+    *worker = (struct worker){work, done, data, .finished_fd = eventfd(0, EFD_CLOEXEC),
+                              .gives_way = lowered};
     sd_event_source *source;
     if (sd_event_add_io(loop, &source, worker->finished_fd, EPOLLIN, on_finished, worker) < 0 ||
         pthread_create(&worker->thread, NULL, run_thread, worker) != 0)
@@ -54,4 +58,9 @@ void worker_run(sd_event *loop, void (*work)(void *data), void (*done)(void *dat
 bool worker_any_busy(void)
 {
     return busy_count > 0;
+}
+
+void worker_lower_priority(void)
+{
+    lowered = true;
 }

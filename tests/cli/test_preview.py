@@ -182,3 +182,8 @@ def test_each_display_of_every_host_has_a_window_in_sight(sign, preview):
 def test_without_a_desktop_it_says_so(sign):
     result = subprocess.run([PREVIEW, sign.ini], env={}, capture_output=True, text=True, timeout=60)
     assert result.returncode == 1 and "no desktop" in result.stderr
+
+
+def test_without_a_date_it_disregards_hours(sign, preview):
+    sign.write(section("display", "hours = 2025-01-01..2025-01-01") + scenes(red=""))
+    preview().wait_for_color((255, 0, 0))

@@ -82,6 +82,22 @@ def test_at_rest_there_are_no_flips_and_no_wake_ups(sign, start, text, command):
     assert daemon.display()["frames"] <= frames + 3
 
 
+def test_a_clock_rests_while_the_screen_is_off_and_then_catches_up(sign, start):
+    def shown():
+        return int(daemon.display()["layers"][0]["text"])
+
+    sign.write("[layer time]\nclock = %s\n")
+    daemon = start()
+    daemon.ask("off")
+    time.sleep(1.5)  # for the tick that was planned already
+    stopped = shown()
+    time.sleep(1.5)
+    assert shown() == stopped
+    now = int(time.time())
+    daemon.ask("on")
+    wait_until(lambda: shown() > now)
+
+
 class Openings:
     """Tells whether a file has been opened since the last look."""
 
