@@ -91,7 +91,6 @@ MISTAKES = [
     ("[display l]\nconector = DP-1", '4: [display l] conector: unknown key; did you mean "connec'),
     ("[display l]\nmode = atuo", '4: [display l] mode: "atuo" is not a mode'),
     ("[display l]\nhost =", '4: [display l] host: "" is not a name'),
-    ("[display l]\nhost = elsewhere.invalid", "4: [display l] host: no display is for this mach"),
     ("[display l]\nscenes = day, nihgt\n[scene day]\nlayers = a\n[scene night]\nlayers = a\n"
      "[display r]", '4: [display l] scenes: there is no [scene nihgt]; did you mean "night"?'),
     ("[display l]\nleft = 10", "4: [display l] left: is a place on a wall, but there is no [wall]"),
@@ -160,6 +159,14 @@ def test_mistake_gets_one_message(sign, lines, message):
     sign.write(f"[layer a]\nimage = sky.png\n{lines}\n")
     [line] = sign.rejection().splitlines()
     assert line.startswith(f"{sign.ini}:") and message in line
+
+
+def test_file_for_other_machines_only(sign):
+    sign.write("[layer a]\nfill = red\n[display l]\nhost = elsewhere.invalid\n")
+    problem, advice = sign.rejection().splitlines()
+    assert problem == (f"{sign.ini}:4: [display l] host: no display is for this machine, "
+                       f'whose name is "{socket.gethostname()}"')
+    assert "--display" in advice
 
 
 def test_every_key_of_a_sign_has_a_good_value(sign):
