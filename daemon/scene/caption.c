@@ -50,6 +50,8 @@ int64_t caption_period_ns(const struct layer_config *config)
 static char *read_words(const struct text_config *text, GError **error)
 {
     g_auto(GStrv) lines = file_read_lines(text->file, LARGEST_FILE_BYTES, error);
+    for (char **line = lines; line && *line; line++)
+        g_strchomp(*line);
     g_autofree char *words = lines ? g_strchomp(g_strjoinv("\n", lines)) : NULL;
     return words && text_check(words, text->markup, error) ? g_steal_pointer(&words) : NULL;
 }

@@ -1,7 +1,8 @@
 #include "service/watcher.h"
 
-#include <string.h>
-#include <sys/stat.h>
+#include <errno.h>
+#include <sys/inotify.h>
+#include <unistd.h>
 
 #include "service/log.h"
 #include "service/timer.h"
@@ -12,49 +13,70 @@
 #define ENTRY_EVENTS                                                                               \
     (IN_CLOSE_WRITE | IN_MOVED_TO | IN_MOVED_FROM | IN_CREATE | IN_DELETE | IN_ATTRIB)
 
+// Not sd_event_add_inotify, which can spin for ever on an event that no source wants any more.
 struct watcher {
-    sd_event *loop;
+    int fd;
+    sd_event_source *events;
     char **paths;
-    GPtrArray *watches;
+    GArray *watches;
     struct timer settling;
     void (*on_change)(void *data);
     void *data;
 };
 
 struct watch {
-    struct watcher *watcher;
-    sd_event_source *source;
-    char *name; // of the folder's entry that matters, or NULL
+    int descriptor; // of a folder
+    char *name;     // of its entry that matters, or NULL
 };
 
-static void watch_destroy(gpointer data)
+static void watch_finish(gpointer watch)
 {
-    struct watch *watch = data;
-    sd_event_source_disable_unref(watch->source);
-    g_free(watch->name);
-    g_free(watch);
+    g_free(((struct watch *)watch)->name);
 }
 
-static int on_event(G_GNUC_UNUSED sd_event_source *source, const struct inotify_event *event,
-                    void *data)
+static GArray *create_watches(void)
 {
-    const struct watch *watch = data;
-    if (event->len == 0 || g_strcmp0(event->name, watch->name) == 0)
-        timer_set_within(&watch->watcher->settling, SETTLING_NS);
+    GArray *watches = g_array_new(FALSE, FALSE, sizeof(struct watch));
+    g_array_set_clear_func(watches, watch_finish);
+    return watches;
+}
+
+// Without a name, it asks about the folder itself.
+static bool is_watched(const struct watcher *watcher, int descriptor, const char *name)
+{
+    for (guint i = 0; i < watcher->watches->len; i++) {
+        const struct watch *watch = &g_array_index(watcher->watches, struct watch, i);
+        if (watch->descriptor == descriptor && (!name || g_strcmp0(name, watch->name) == 0))
+            return true;
+    }
+    return false;
+}
+
+static int on_events(G_GNUC_UNUSED sd_event_source *source, int fd, G_GNUC_UNUSED uint32_t events,
+                     void *data)
+{
+    struct watcher *watcher = data;
+    _Alignas(struct inotify_event) char buffer[4096];
+    for (ssize_t at = 0, size = read(fd, buffer, sizeof buffer); at < size;) {
+        const struct inotify_event *event = (const struct inotify_event *)(buffer + at);
+        if (event->mask & IN_Q_OVERFLOW ||
+            is_watched(watcher, event->wd, event->len ? event->name : NULL))
+            timer_set_within(&watcher->settling, SETTLING_NS);
+        at += (ssize_t)(sizeof *event + event->len);
+    }
     return 0;
 }
 
 // Without a name, what goes on inside the folder wakes nobody.
 static void watch_folder(struct watcher *watcher, const char *folder, const char *name)
 {
-    struct watch *watch = g_new(struct watch, 1);
-    *watch = (struct watch){watcher, .name = g_strdup(name)};
-    g_ptr_array_add(watcher->watches, watch);
-    int result = sd_event_add_inotify(watcher->loop, &watch->source, folder,
-                                      IN_MOVE_SELF | IN_DELETE_SELF | (name ? ENTRY_EVENTS : 0),
-                                      on_event, watch);
-    if (result < 0 && name)
-        log_event(LOG_WARNING, "cannot watch %s for changes: %s", folder, g_strerror(-result));
+    int descriptor =
+        inotify_add_watch(watcher->fd, folder,
+                          IN_MASK_ADD | IN_MOVE_SELF | IN_DELETE_SELF | (name ? ENTRY_EVENTS : 0));
+    if (descriptor >= 0)
+        g_array_append_vals(watcher->watches, &(struct watch){descriptor, g_strdup(name)}, 1);
+    else if (name)
+        log_event(LOG_WARNING, "cannot watch %s for changes: %s", folder, g_strerror(errno));
 }
 
 // Goes along the path as the kernel would, watching each step that could come to lead elsewhere.
@@ -80,22 +102,32 @@ static void watch_path(struct watcher *watcher, const char *path, int links_left
     }
 }
 
-// The old watches go last: closing the last one takes the kernel longer than a frame.
 static void on_settled(void *data)
 {
     struct watcher *watcher = data;
-    G_GNUC_UNUSED g_autoptr(GPtrArray) old = watcher->watches;
-    watcher->watches = g_ptr_array_new_with_free_func(watch_destroy);
+    g_autoptr(GArray) old = watcher->watches;
+    watcher->watches = create_watches();
     for (char **path = watcher->paths; *path; path++)
         watch_path(watcher, *path, MOST_LINKS);
+    for (guint i = 0; i < old->len; i++)
+        if (!is_watched(watcher, g_array_index(old, struct watch, i).descriptor, NULL))
+            inotify_rm_watch(watcher->fd, g_array_index(old, struct watch, i).descriptor);
     watcher->on_change(watcher->data);
 }
 
 struct watcher *watcher_create(sd_event *loop, void (*on_change)(void *data), void *data)
 {
     struct watcher *watcher = g_new(struct watcher, 1);
-    *watcher = (struct watcher){loop, g_new0(char *, 1), g_ptr_array_new(), .on_change = on_change,
+    *watcher = (struct watcher){inotify_init1(IN_CLOEXEC | IN_NONBLOCK),
+                                NULL,
+                                g_new0(char *, 1),
+                                create_watches(),
+                                .on_change = on_change,
                                 .data = data};
+    // Should this fail, each watch says so.
+    if (watcher->fd >= 0 &&
+        sd_event_add_io(loop, &watcher->events, watcher->fd, EPOLLIN, on_events, watcher) >= 0)
+        sd_event_source_set_io_fd_own(watcher->events, true);
     timer_init(&watcher->settling, loop, on_settled, watcher);
     return watcher;
 }
@@ -103,7 +135,8 @@ struct watcher *watcher_create(sd_event *loop, void (*on_change)(void *data), vo
 void watcher_destroy(struct watcher *watcher)
 {
     timer_finish(&watcher->settling);
-    g_ptr_array_unref(watcher->watches);
+    sd_event_source_disable_unref(watcher->events);
+    g_array_unref(watcher->watches);
     g_strfreev(watcher->paths);
     g_free(watcher);
 }

@@ -145,3 +145,24 @@ def test_clock_follows_the_time(sign, start):
     wait_until(lambda: int(daemon.texts()["words"]) > began + 1)
     assert int(daemon.texts()["words"]) <= time.time()
     assert daemon.display()["frames"] <= 3 + time.time() - began
+
+
+def test_a_neighbour_of_a_folder_that_came_late_does_no_harm(sign, start):
+    write_text(sign, [], "text_file = feed/news.txt", size=20)
+    daemon = start("200x48")
+    time.sleep(0.3)
+    (sign.path / "feed").mkdir()
+    (sign.path / "feed/news.txt").write_text("late")
+    wait_until(lambda: daemon.texts().get("words") == "late")
+    (sign.path / "neighbour").write_text("")
+    (sign.path / "feed/news.txt").write_text("later")
+    wait_until(lambda: daemon.texts().get("words") == "later")
+
+
+def test_spaces_at_the_ends_of_lines_change_nothing(sign):
+    write_text(sign, [], "text_file = words.txt", "align = right", size=16)
+    (sign.path / "words.txt").write_text("one\nthree\n")
+    clean = sign.render(SIZE)
+    (sign.path / "words.txt").write_text("one  \nthree\t\n")
+    assert clean.any()
+    assert_same(sign.render(SIZE), clean)
