@@ -223,7 +223,7 @@ other along one row, *gap* apart, on an unbroken band of *background*.
 	One line. Repeat the key for more.
 
 *text_file* = _file_
-	UTF-8 text, which is shown anew whenever the file changes, with no reload. An
+	UTF-8 text, which is shown anew whenever the file is saved, with no reload. An
 	empty file shows nothing. While the file is missing the last text stays, with
 	a warning. A change that another machine makes over NFS is not noticed.
 
@@ -454,7 +454,8 @@ A file that passes a limit is rejected, with a message that names the limit.
 - A picture: 65535 pixels a side, and 128 megapixels. An SVG is drawn at up to
   32767 a side.
 - A map: 65535 cells a side, in a file of 16 MiB.
-- Text: 64 KiB in a layer, and an em of 2048 screen pixels.
+- Text: 64 KiB in a layer, and an em of 2048 screen pixels. Text that is no
+  ticker: 32767 screen pixels a side.
 - A screen or wall: 32768 pixels a side.
 - Memory: half of the RAM, or of the process's limit if that is lower. During a
   reload this has to hold the old scenes, the new ones and the picture being
