@@ -210,10 +210,22 @@ def test_completion_of_values(line, expected, tmp_path):
     assert complete(line, tmp_path) == expected
 
 
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
 def links_of(page):
     """[(file, anchor)] for its relative links and pictures."""
     links = re.findall(r'(?:\]\(|src=")(?!\w+:)([^)"#]*)#?([^)"]*)', page.read_text())
     return [((page.parent / path).resolve() if path else page, anchor) for path, anchor in links]
+
+
+def test_links_lead_somewhere():
+    broken = [(page.name, target.name, anchor)
+              for page in MARKDOWN for target, anchor in links_of(page)
+              if not target.exists() or (anchor and anchor not in anchors_of(target))]
+    assert not broken
 
 
 def test_readme_lists_every_page():
