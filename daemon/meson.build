@@ -63,8 +63,8 @@ modules = {
   },
   'art': {
     'files': [
-      'canvas', 'charset', 'export', 'formats', 'gif', 'image', 'jpeg', 'map', 'orientation',
-      'palette_file', 'pixbuf', 'png', 'resample', 'retouch', 'svg', 'text', 'text_draw', 'webp',
+      'canvas', 'charset', 'export', 'formats', 'image', 'jpeg', 'map', 'orientation',
+      'palette_file', 'png', 'resample', 'retouch', 'text', 'text_draw',
     ] + format_files,
     'sees': format_libraries + [
       dependency('lcms2'),

@@ -149,7 +149,8 @@ its part. All movement then follows the system clock; see *MOTION*.
 # [scene] OR [scene NAME]
 
 If there are named scenes, a plain *[scene]* is not shown, and supplies the keys
-that they leave out.
+that they leave out. One that sets *width*, *height* or *scale* inherits none of
+the three.
 
 *height* = _number_ (default: by *scale*)++
 *width* = _number_ (default: by *scale*)

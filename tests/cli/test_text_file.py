@@ -160,7 +160,7 @@ def test_a_neighbour_of_a_folder_that_came_late_does_no_harm(sign, start):
 
 
 def test_spaces_at_the_ends_of_lines_change_nothing(sign):
-    write_text(sign, [], "text_file = words.txt", "align = right", size=16)
+    write_text(sign, [], "text_file = words.txt; align = right", size=16)
     (sign.path / "words.txt").write_text("one\nthree\n")
     clean = sign.render(SIZE)
     (sign.path / "words.txt").write_text("one  \nthree\t\n")

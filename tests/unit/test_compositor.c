@@ -112,6 +112,7 @@ static uint32_t reference_pixel(const struct trial *trial, int layer_count, cons
     uint32_t screen = 0;
     for (int i = 0; i < layer_count; i++) {
         const struct placement *layer = &trial->layers[i];
+        g_assert(layer->period[X] > 0 && layer->period[Y] > 0);
         int x = (at[X] + layer->phase[X]) % layer->period[X],
             y = (at[Y] + layer->phase[Y]) % layer->period[Y];
         if (at[X] < layer->start[X] || at[X] >= layer->end[X] || at[Y] < layer->start[Y] ||
