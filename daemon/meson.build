@@ -64,7 +64,7 @@ modules = {
   'art': {
     'files': [
       'canvas', 'charset', 'export', 'formats', 'image', 'jpeg', 'map', 'orientation',
-      'palette_file', 'png', 'resample', 'retouch', 'text', 'text_draw',
+      'palette_file', 'png', 'resample', 'retouch', 'text', 'text_draw', 'text_fonts',
     ] + format_files,
     'sees': format_libraries + [
       dependency('lcms2'),

@@ -20,3 +20,9 @@ struct text {
     GPtrArray *remarks;
     char *fingerprint;
 };
+
+// Changes when the installed fonts do.
+unsigned fonts_generation(void);
+// These two add to the text's remarks.
+PangoContext *fonts_create_context(struct text *text);
+void fonts_check_glyphs(struct text *text);

@@ -8,8 +8,7 @@
 // The whole of a regular file of at most `limit` bytes. It never waits on a pipe or a device.
 GBytes *file_read(const char *path, uint64_t limit, GError **error);
 
-// Text that differs whenever the file does, or NULL if that cannot be promised. The caller frees
-// it.
+// Text that differs whenever the file does, for the caller to free; NULL if that is not certain.
 char *file_stamp(const char *path);
 
 // The lines of UTF-8 text, without their ends or a byte order mark. NULL if it is not UTF-8,

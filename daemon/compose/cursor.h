@@ -22,8 +22,7 @@ struct cursor {
     int y;
 };
 
-// Both of these lower `repeats` to the number of rows, from this one on, that are known to be
-// alike.
+// Both of these lower `repeats` to how many rows, from this one on, are known to be alike.
 
 // Returns false if the layer has nothing on row `y`, from column `x` on.
 bool cursor_open(struct cursor *cursor, const struct placement *layer, int x, int y, int *repeats);

@@ -34,7 +34,7 @@ INLINE void store(void *to, bytes vector)
 
 #define EACH_VECTOR _Pragma("GCC unroll 4") for (size_t i = 0; i < LINE_VECTORS; i++)
 
-// Hardware prefetchers lose track of many short runs, so the next row's line is asked for now.
+// Hardware prefetchers lose track of many short runs, so the next row's line is fetched early.
 INLINE void fetch_line(const struct coat *coat, size_t at, bytes line[LINE_VECTORS])
 {
     __builtin_prefetch(coat_at(coat, at + coat->ahead), 0, 2);

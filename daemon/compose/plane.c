@@ -5,8 +5,7 @@
 #include "base/memory.h"
 #include "compose/kernels.h"
 
-// A shorter run of one coverage or one colour is quicker to draw with its neighbours than by
-// itself.
+// A shorter run of one coverage or one colour is quicker to draw with its neighbours than alone.
 #define SHORTEST_SPAN_BYTES 1024
 
 #define MOST_ROW_NUMBERS 32768

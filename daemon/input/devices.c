@@ -63,8 +63,7 @@ int devices_fd(const struct devices *devices)
     return libinput_get_fd(devices->libinput);
 }
 
-// Returns whether the deed is about the press that is being followed. A pointer also moves
-// unpressed.
+// Returns whether the deed is of the press that is being followed, or of a pointer that hovers.
 static bool follow(struct devices *devices, struct libinput_device *device, int slot,
                    const struct deed *deed)
 {

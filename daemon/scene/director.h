@@ -39,8 +39,7 @@ struct director {
 void director_set_show(struct director *director, struct show *show);
 void director_finish(struct director *director);
 
-// Brings the cue up to a frame. Call it again, with the same frame, after any of the commands
-// below.
+// Brings the cue up to a frame. Call it again, with the same frame, after any command below.
 void director_advance(struct director *director, int64_t frame, int64_t unix_ns);
 // Comes to a frame as if all since frame 0 had been shown, in far fewer steps.
 void director_seek(struct director *director, int64_t frame, int64_t start_unix_ns);

@@ -4,7 +4,7 @@
 
 #include "base/memory.h"
 
-// A short period is stored several times over, so that drawing it takes few and long strokes.
+// A short period is stored several times over, so that drawing it takes few and long stretches.
 #define SHORTEST_STORED_PERIOD 512
 #define OUTSIDE (-1)
 

@@ -15,8 +15,7 @@ struct scene {
 // `workshop` is the show's; the scene adds its own part. Problems are reported.
 struct scene *scene_create(const struct scene_config *config, const struct screen *screen,
                            const struct kernels *kernels, struct workshop workshop);
-// A copy that shares the layers, but for the clocks, or text files too, that say something else
-// now.
+// A copy that shares the layers, but for clocks, or text files too, whose words have changed.
 struct scene *scene_refresh(const struct scene *scene, bool read_files, struct workshop workshop);
 void scene_destroy(gpointer data);
 

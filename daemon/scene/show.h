@@ -22,8 +22,7 @@ struct show {
 // cannot be used is a warning.
 struct show *show_create(struct config *config, const struct venue *venue, struct stock *stock,
                          int64_t unix_ns, bool lenient, struct report *report);
-// A show with the clocks, and perhaps the text files, as they are now; the same one if that changes
-// nothing.
+// With the clocks, and perhaps the text files, as they are now; the same show if none has changed.
 struct show *show_refresh(struct show *show, int64_t unix_ns, bool read_files,
                           struct report *report);
 struct show *show_ref(struct show *show);

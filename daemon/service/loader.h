@@ -1,5 +1,4 @@
-// Runs one load at a time on a worker thread, and puts its result on the screens between two
-// frames.
+// Runs one load at a time on a worker thread, and shows its result from the next frame on.
 #pragma once
 
 #include "service/daemon.h"
