@@ -110,16 +110,26 @@ static int line_start(const uint32_t *row, int x)
     return x - (int)((uintptr_t)(row + x) % LINE_BYTES / sizeof *row);
 }
 
+// The columns from `start` up to `end` that fill whole lines. There may be none.
+struct whole_lines {
+    int start, end;
+};
+
+static struct whole_lines whole_lines_of(const uint32_t *row, int start, int end)
+{
+    int first = MIN(line_start(row, start + LINE_PIXELS - 1), end);
+    return (struct whole_lines){first, MAX(line_start(row, end), first)};
+}
+
 static void write_stack(const struct kernels *kernels, uint32_t *row, int start, int end,
                         struct stack stack)
 {
-    int first = MIN(line_start(row, start + LINE_PIXELS - 1), end),
-        last = MAX(line_start(row, end), first);
-    if (start < first)
-        kernels_scalar.emit_rgb(row, start, first, stack);
-    kernels->emit_rgb(row, first, last, stack);
-    if (last < end)
-        kernels_scalar.emit_rgb(row, last, end, stack);
+    struct whole_lines whole = whole_lines_of(row, start, end);
+    if (start < whole.start)
+        kernels_scalar.emit_rgb(row, start, whole.start, stack);
+    kernels->emit_rgb(row, whole.start, whole.end, stack);
+    if (whole.end < end)
+        kernels_scalar.emit_rgb(row, whole.end, end, stack);
 }
 
 static void write_colors(const struct scanline *line, uint32_t *row, int start, int end)
@@ -130,12 +140,10 @@ static void write_colors(const struct scanline *line, uint32_t *row, int start, 
 
 static void write_indices(const struct scanline *line, uint32_t *row)
 {
-
-    int first = MIN(line_start(row, line->start + LINE_PIXELS - 1), line->end),
-        last = MAX(line_start(row, line->end), first);
-    kernels_scalar.emit_indexed(row, line->start, first, &line->of_indices);
-    line->kernels->emit_indexed(row, first, last, &line->of_indices);
-    kernels_scalar.emit_indexed(row, last, line->end, &line->of_indices);
+    struct whole_lines whole = whole_lines_of(row, line->start, line->end);
+    kernels_scalar.emit_indexed(row, line->start, whole.start, &line->of_indices);
+    line->kernels->emit_indexed(row, whole.start, whole.end, &line->of_indices);
+    kernels_scalar.emit_indexed(row, whole.end, line->end, &line->of_indices);
 }
 
 void scanline_write(const struct scanline *line, uint32_t *row, struct stack stack)
@@ -168,11 +176,11 @@ static void draw_rgb(struct scanline *line, uint32_t *row, int start, int end, s
 {
     const struct kernels *kernels = line->kernels;
     if (row && end - start >= SHORTEST_STREAMED_STRETCH) {
-        int first = line_start(row, start + LINE_PIXELS - 1), last = line_start(row, end);
-        kernels->stack_rgb(line->colors, start, first, stack);
-        kernels->emit_rgb(row, first, last, stack);
-        write_colors(line, row, line->written, first);
-        start = line->written = last;
+        struct whole_lines whole = whole_lines_of(row, start, end);
+        kernels->stack_rgb(line->colors, start, whole.start, stack);
+        kernels->emit_rgb(row, whole.start, whole.end, stack);
+        write_colors(line, row, line->written, whole.start);
+        start = line->written = whole.end;
     }
     kernels->stack_rgb(line->colors, start, end, stack);
 }

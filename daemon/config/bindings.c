@@ -37,6 +37,14 @@ static void finish_bindings(void *value)
 
 const struct value_type value_bindings = {.finish = finish_bindings};
 
+const struct binding *bindings_find(const GArray *bindings, int code)
+{
+    for (guint i = 0; bindings && i < bindings->len; i++)
+        if (g_array_index(bindings, struct binding, i).code == code)
+            return &g_array_index(bindings, struct binding, i);
+    return NULL;
+}
+
 void bindings_add(GArray **bindings, struct place place, const char *text, struct report *report)
 {
     struct spelling spelling = {.word = place.key + strlen(BINDING_PREFIX)};
@@ -47,12 +55,11 @@ void bindings_add(GArray **bindings, struct place place, const char *text, struc
                      *lower ? lower : "; write the kernel's, like key.esc or key.btn_left");
         return;
     }
-    for (guint i = 0; *bindings && i < (*bindings)->len; i++)
-        if (g_array_index(*bindings, struct binding, i).code == code) {
-            report_error(report, place, "is already set on line %d",
-                         g_array_index(*bindings, struct binding, i).line);
-            return;
-        }
+    const struct binding *earlier = bindings_find(*bindings, code);
+    if (earlier) {
+        report_error(report, place, "is already set on line %d", earlier->line);
+        return;
+    }
     struct binding binding = {g_strdup(place.key), place.line, code};
     g_autofree char *problem = value_parse(&value_action, text, &binding.action);
     if (problem)

@@ -1,14 +1,14 @@
 #include "service/audience.h"
 
+#include "config/bindings.h"
+
 // How far a tap may slip, as a share of the screen's shorter side.
 #define SLOP 0.015
 
 static const struct action *bound_action(const struct input_config *input, int key)
 {
-    for (guint i = 0; input->bindings && i < input->bindings->len; i++)
-        if (g_array_index(input->bindings, struct binding, i).code == key)
-            return &g_array_index(input->bindings, struct binding, i).action;
-    return NULL;
+    const struct binding *binding = bindings_find(input->bindings, key);
+    return binding ? &binding->action : NULL;
 }
 
 static struct player *find_player(const GPtrArray *players, const char *connector)
