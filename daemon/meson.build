@@ -52,12 +52,14 @@ modules = {
     'files': ['error', 'file', 'memory', 'ratio', 'report', 'spelling'],
   },
   'compose': {
-    'files': ['compositor', 'cursor', 'frame', 'kernels', 'kernels_scalar', 'plane', 'scanline'],
+    'files': [
+      'bitmap', 'compositor', 'cursor', 'frame', 'kernels', 'kernels_scalar', 'scanline',
+    ],
   },
   'config': {
     'files': [
       'bindings', 'color_names', 'config', 'keys', 'reader', 'references', 'scan', 'section',
-      'sign_values', 'values', 'window',
+      'sign_values', 'time_window', 'values',
     ],
     'sees': [dependency('inih'), evdev],
   },
@@ -136,8 +138,8 @@ if sdl.found()
     'parallax-preview',
     'cli/preview.c',
     'cli/program.c',
-    'preview/keys.c',
-    'preview/window.c',
+    'preview/sdl_keys.c',
+    'preview/sdl.c',
     dependencies: [core, evdev, sdl],
     install: true,
   )

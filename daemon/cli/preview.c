@@ -1,5 +1,5 @@
 #include "cli/program.h"
-#include "preview/window.h"
+#include "preview/sdl.h"
 #include "service/audience.h"
 #include "service/daemon.h"
 
@@ -18,10 +18,10 @@ static void on_deed(void *data, const struct deed *deed)
     audience_act(&preview->audience, preview->daemon.players, deed);
 }
 
-static void poll_windows(void *data)
+static void poll_sdl(void *data)
 {
     struct preview *preview = data;
-    if (!windows_dispatch(on_deed, preview))
+    if (!sdl_poll(on_deed, preview))
         sd_event_exit(preview->daemon.loop, EXIT_SUCCESS);
     timer_set_after(&preview->polling, POLLING_INTERVAL_NS);
 }
@@ -46,12 +46,12 @@ int main(int argc, char **argv)
     if (argc > 2)
         program_misused("one file at a time, and not \"%s\" as well", argv[2]);
 
-    struct stand_in windows = {"display", program_panel(size, rate), window_create,
-                               .every_host = true};
+    struct stand_in sdl = {"display", program_panel(size, rate), sdl_output_create,
+                           .every_host = true};
     struct daemon_options options = {
         .config_path = argc > 1 ? argv[1] : PARALLAXD_CONFIG,
         .socket_path = socket_path,
-        .stand_in = &windows,
+        .stand_in = &sdl,
         .kernels = program_kernels(),
         .role = ROLE_PREVIEW,
         .first_power = date ? POWER_BY_HOURS : POWER_ON,
@@ -60,9 +60,9 @@ int main(int argc, char **argv)
     struct preview preview = {0};
     daemon_init(&preview.daemon, &options);
     g_autoptr(GError) error = NULL;
-    if (!windows_init(&error))
+    if (!sdl_init(&error))
         sd_event_exit(preview.daemon.loop, program_failed(error));
-    timer_init(&preview.polling, preview.daemon.loop, poll_windows, &preview);
+    timer_init(&preview.polling, preview.daemon.loop, poll_sdl, &preview);
     timer_set_after(&preview.polling, 0);
     int status = daemon_run(&preview.daemon);
     timer_finish(&preview.polling);

@@ -3,7 +3,7 @@
 #include "compose/scanline.h"
 
 struct compositor {
-    struct scanline *line, *fading_line;
+    struct scanline *scanline, *fading_scanline;
 };
 
 struct compositor *compositor_create(const struct kernels *kernels, int width)
@@ -18,36 +18,37 @@ void compositor_destroy(struct compositor *compositor)
 {
     if (!compositor)
         return;
-    scanline_destroy(compositor->line);
-    scanline_destroy(compositor->fading_line);
+    scanline_destroy(compositor->scanline);
+    scanline_destroy(compositor->fading_scanline);
     g_free(compositor);
 }
 
-static void draw_plain(struct scanline *line, const struct drawing *drawing)
+static void draw_plain(struct scanline *scanline, const struct drawing *drawing)
 {
     for (int y = drawing->area.start[Y]; y < drawing->area.end[Y];)
-        y = scanline_draw(line, drawing->target, y, drawing->area.end[Y]);
+        y = scanline_draw(scanline, drawing->target, y, drawing->area.end[Y]);
 }
 
 // Each scene's row is painted again only when it changes.
-static void draw_fade(struct scanline *line, struct scanline *fading, const struct drawing *drawing)
+static void draw_fade(struct scanline *scanline, struct scanline *fading,
+                      const struct drawing *drawing)
 {
     const struct area *area = &drawing->area;
     scanline_begin(fading, drawing->fading, area);
-    const struct coat incoming = {line->of_colors.origin, COAT_MIXED,
+    const struct coat incoming = {scanline->of_colors.origin, COAT_MIXED,
                                   .weight = (uint8_t)drawing->weight};
-    const struct coat *both[] = {&fading->of_colors, &incoming}, *mixed = &line->of_expanded;
-    for (int y = area->start[Y], line_end = y, fading_end = y; y < area->end[Y];) {
-        line_end = y == line_end ? scanline_paint(line, y) : line_end;
+    const struct coat *both[] = {&fading->of_colors, &incoming}, *mixed = &scanline->of_expanded;
+    for (int y = area->start[Y], scanline_end = y, fading_end = y; y < area->end[Y];) {
+        scanline_end = y == scanline_end ? scanline_paint(scanline, y) : scanline_end;
         fading_end = y == fading_end ? scanline_paint(fading, y) : fading_end;
-        int end = MIN(line_end, fading_end);
+        int end = MIN(scanline_end, fading_end);
         struct stack stack = {both, 2};
         if (end > y + 1) {
-            line->kernels->stack_rgb(line->expanded, area->start[X], area->end[X], stack);
+            scanline->kernels->stack_rgb(scanline->expanded, area->start[X], area->end[X], stack);
             stack = (struct stack){&mixed, 1};
         }
         for (; y < end && y < area->end[Y]; y++)
-            scanline_write(line, surface_row(drawing->target, y), stack);
+            scanline_write(scanline, surface_row(drawing->target, y), stack);
     }
 }
 
@@ -55,11 +56,11 @@ void compositor_draw(struct compositor *compositor, const struct drawing *drawin
 {
     if (area_is_empty(&drawing->area))
         return;
-    scanline_begin(compositor->line, drawing->frame, &drawing->area);
+    scanline_begin(compositor->scanline, drawing->frame, &drawing->area);
 
     if (drawing->fading)
-        draw_fade(compositor->line, compositor->fading_line, drawing);
+        draw_fade(compositor->scanline, compositor->fading_scanline, drawing);
     else
-        draw_plain(compositor->line, drawing);
-    compositor->line->kernels->finish_frame();
+        draw_plain(compositor->scanline, drawing);
+    compositor->scanline->kernels->finish_frame();
 }

@@ -9,20 +9,20 @@ static int wrap(int value, int period)
 static bool track_open(struct track *track, const struct placement *layer, int x, int y,
                        const int phase[AXES], int *repeats)
 {
-    const struct plane *plane = layer->plane;
-    int line = wrap(y + phase[Y], layer->period[Y]);
-    if (line >= plane->height) {
-        *repeats = MIN(*repeats, layer->period[Y] - line);
+    const struct bitmap *bitmap = layer->bitmap;
+    int bitmap_y = wrap(y + phase[Y], layer->period[Y]);
+    if (bitmap_y >= bitmap->height) {
+        *repeats = MIN(*repeats, layer->period[Y] - bitmap_y);
         return false;
     }
-    const struct plane_row *row = plane_row_at(plane, line);
-    // A plane that is one row over and over looks the same across its wrap, too.
-    if (plane->row_count > 1 || plane->height < layer->period[Y] || layer->patterns)
-        *repeats = MIN(*repeats, row->end - line);
-    const struct span *first = plane->spans + row->first_span;
+    const struct bitmap_row *row = bitmap_row_at(bitmap, bitmap_y);
+    // A bitmap that is one row over and over looks the same across its wrap, too.
+    if (bitmap->row_count > 1 || bitmap->height < layer->period[Y] || layer->patterns)
+        *repeats = MIN(*repeats, row->end - bitmap_y);
+    const struct span *first = bitmap->spans + row->first_span;
     *track = (struct track){layer,     first,
                             first,     first + row->span_count,
-                            line,      x - wrap(x + phase[X], layer->period[X]),
+                            bitmap_y,  x - wrap(x + phase[X], layer->period[X]),
                             row->bytes};
     return row->span_count > 0;
 }
@@ -56,13 +56,13 @@ static const struct span *track_follow(struct track *track, int x, struct cursor
 
 static void take_span(struct cursor *cursor, const struct track *track, const struct span *span)
 {
-    const struct plane *plane = track->layer->plane;
+    const struct bitmap *bitmap = track->layer->bitmap;
     ptrdiff_t first_column = (ptrdiff_t)span->offset - span->start - track->origin;
     const struct palette *palette = track->layer->palette;
     struct coat *coat = &cursor->coat;
-    coat->origin =
-        span->solid ? 0
-                    : (uintptr_t)plane->pixels + (uintptr_t)first_column * plane_pixel_size(plane);
+    coat->origin = span->solid ? 0
+                               : (uintptr_t)bitmap->pixels +
+                                     (uintptr_t)first_column * bitmap_pixel_size(bitmap);
     coat->kind = span->kind == SPAN_OPAQUE   ? COAT_OPAQUE
                  : span->kind == SPAN_MASKED ? COAT_MASKED
                                              : COAT_BLENDED;
@@ -90,12 +90,12 @@ void cursor_seek(struct cursor *cursor, int x, int *repeats)
     const struct placement *layer = track->layer;
     cursor->end = x < layer->end[X] ? layer->end[X] : INT_MAX;
     const struct span *span = x < layer->end[X] ? track_follow(track, x, cursor) : NULL;
-    if (span && span->kind == SPAN_WINDOW) {
+    if (span && span->kind == SPAN_TILE) {
         const struct placement *pattern = &layer->patterns[span->value];
         const int phase[AXES] = {pattern->phase[X] + span->phase[X] -
                                      (pattern->anchored[X] ? 0 : track->origin),
                                  pattern->phase[Y] + span->phase[Y]};
-        int y = pattern->anchored[Y] ? cursor->y : track->line;
+        int y = pattern->anchored[Y] ? cursor->y : track->bitmap_y;
         track = &inner;
         span = track_open(track, pattern, x, y, phase, repeats) ? track_follow(track, x, cursor)
                                                                 : NULL;

@@ -4,12 +4,12 @@
 #include "compose/frame.h"
 #include "compose/kernels.h"
 
-// A row of a plane, as it comes round again and again.
+// A row of a bitmap, as it comes round again and again.
 struct track {
     const struct placement *layer;
     const struct span *first, *span, *last;
-    int line;   // of the plane
-    int origin; // the column at which the copy that `span` is in begins
+    int bitmap_y; // of the bitmap
+    int origin;   // the column at which the copy that `span` is in begins
     uint32_t row_bytes;
 };
 

@@ -21,7 +21,7 @@ void placement_extend(const struct placement *layer, struct area *area)
 {
     struct area own;
     for (int axis = X; axis < AXES; axis++) {
-        int size = axis == X ? layer->plane->width : layer->plane->height,
+        int size = axis == X ? layer->bitmap->width : layer->bitmap->height,
             period = layer->period[axis];
         int start = layer->start[axis], end = layer->end[axis];
         // How far into their periods the clip's first and last pixels lie.

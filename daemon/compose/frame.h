@@ -1,19 +1,21 @@
 // What one frame is made of.
 #pragma once
 
+#include "compose/bitmap.h"
 #include "compose/palette.h"
-#include "compose/plane.h"
 
-// The period of a plane that does not come round again.
+// The period of a bitmap that does not come round again.
 #define PERIOD_NEVER (1 << 30)
 
-// The target's column x shows the plane's column (x + phase) mod period, if it has one and x is
+// The target's column x shows the bitmap's column (x + phase) mod period, if it has one and x is
 // from `start` up to `end`. Rows alike.
 struct placement {
-    const struct plane *plane;
-    const struct palette *palette;    // of an indexed plane
-    const struct placement *patterns; // what the plane's windows show; `start` and `end` are unused
-    bool anchored[AXES]; // of a pattern: it goes by the target's columns or rows, not the window's
+    const struct bitmap *bitmap;
+    const struct palette *palette; // of an indexed bitmap
+    const struct placement
+        *patterns;       // what the bitmap's tile spans show; `start` and `end` are unused
+    bool anchored[AXES]; // of a pattern: it goes by the target's columns or rows, not the tile
+                         // span's
     int start[AXES], end[AXES], phase[AXES], period[AXES];
 };
 

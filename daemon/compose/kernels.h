@@ -8,10 +8,10 @@
 // many past their part of a scratch row. The frame gets exact writes only.
 #define KERNEL_PADDING ((size_t)256)
 
-#define LINE_BYTES 64
-#define LINE_PIXELS 16
+#define CACHE_LINE_BYTES 64
+#define CACHE_LINE_PIXELS 16
 
-// One layer's part in a stretch of a row. In a stack of coats, the first is opaque.
+// One layer's part in a segment of a row. In a stack of coats, the first is opaque.
 struct coat {
     uintptr_t origin; // where column 0 would be stored; 0 if all its pixels are alike
     enum { COAT_OPAQUE, COAT_MASKED, COAT_BLENDED, COAT_MIXED } kind;

@@ -16,7 +16,7 @@
 #include ISA_HEADER
 
 #define VECTOR_PIXELS (VECTOR_BYTES / sizeof(uint32_t))
-#define LINE_VECTORS (LINE_BYTES / VECTOR_BYTES)
+#define CACHE_LINE_VECTORS (CACHE_LINE_BYTES / VECTOR_BYTES)
 
 typedef uint32_t pixels __attribute__((vector_size(VECTOR_BYTES)));
 
@@ -32,27 +32,29 @@ INLINE void store(void *to, bytes vector)
     memcpy(to, &vector, sizeof vector);
 }
 
-#define EACH_VECTOR _Pragma("GCC unroll 4") for (size_t i = 0; i < LINE_VECTORS; i++)
+#define EACH_VECTOR _Pragma("GCC unroll 4") for (size_t i = 0; i < CACHE_LINE_VECTORS; i++)
 
-// Hardware prefetchers lose track of many short runs, so the next row's line is fetched early.
-INLINE void fetch_line(const struct coat *coat, size_t at, bytes line[LINE_VECTORS])
+// Hardware prefetchers lose track of many short runs, so the next row's cache line is fetched
+// early.
+INLINE void fetch_cache_line(const struct coat *coat, size_t at,
+                             bytes cache_line[CACHE_LINE_VECTORS])
 {
     __builtin_prefetch(coat_at(coat, at + coat->ahead), 0, 2);
     EACH_VECTOR
-        line[i] = load(coat_at(coat, at + i * VECTOR_BYTES));
+        cache_line[i] = load(coat_at(coat, at + i * VECTOR_BYTES));
 }
 
 static void stack_indexed(uint8_t *restrict row, int start, int end, struct stack stack)
 {
     const struct coat *base = stack.coats[0];
-    for (size_t at = (size_t)start; at < (size_t)end; at += LINE_BYTES) {
-        bytes screen[LINE_VECTORS], picture[LINE_VECTORS];
+    for (size_t at = (size_t)start; at < (size_t)end; at += CACHE_LINE_BYTES) {
+        bytes screen[CACHE_LINE_VECTORS], picture[CACHE_LINE_VECTORS];
         EACH_VECTOR
             screen[i] = (bytes){0} + base->index;
         if (base->origin)
-            fetch_line(base, at, screen);
+            fetch_cache_line(base, at, screen);
         for (int depth = 1; depth < stack.depth; depth++) {
-            fetch_line(stack.coats[depth], at, picture);
+            fetch_cache_line(stack.coats[depth], at, picture);
             EACH_VECTOR {
                 bytes mask = (bytes)(picture[i] == stack.coats[depth]->index);
                 screen[i] = (screen[i] & mask) | (picture[i] & ~mask);
@@ -63,13 +65,13 @@ static void stack_indexed(uint8_t *restrict row, int start, int end, struct stac
     }
 }
 
-INLINE void fetch_colors(const struct coat *coat, size_t x, bytes line[LINE_VECTORS])
+INLINE void fetch_colors(const struct coat *coat, size_t x, bytes cache_line[CACHE_LINE_VECTORS])
 {
     if (coat->origin)
-        fetch_line(coat, x * sizeof(uint32_t), line);
+        fetch_cache_line(coat, x * sizeof(uint32_t), cache_line);
     else
         EACH_VECTOR
-            line[i] = (bytes)((pixels){0} + coat->color);
+            cache_line[i] = (bytes)((pixels){0} + coat->color);
 }
 
 INLINE bytes weigh(bytes first, shorts first_share, bytes second, shorts second_share)
@@ -79,8 +81,8 @@ INLINE bytes weigh(bytes first, shorts first_share, bytes second, shorts second_
     return (bytes)(divide_by_255(blue_red) | divide_by_255(green_alpha) << 8);
 }
 
-INLINE void cover_line(bytes screen[LINE_VECTORS], const bytes picture[LINE_VECTORS],
-                       const struct coat *coat)
+INLINE void cover_cache_line(bytes screen[CACHE_LINE_VECTORS],
+                             const bytes picture[CACHE_LINE_VECTORS], const struct coat *coat)
 {
     if (coat->kind == COAT_MASKED) {
         EACH_VECTOR
@@ -98,17 +100,17 @@ INLINE void cover_line(bytes screen[LINE_VECTORS], const bytes picture[LINE_VECT
     }
 }
 
-// A line goes through all the coats in registers, and is stored once.
+// A cache line goes through all the coats in registers, and is stored once.
 INLINE void run_coats(uint32_t *row, int start, int end, struct stack stack, bool streaming)
 {
     const struct coat base = {stack.coats[0]->origin, .ahead = stack.coats[0]->ahead,
                               .color = stack.coats[0]->color};
-    for (size_t x = (size_t)start; x < (size_t)end; x += LINE_PIXELS) {
-        bytes screen[LINE_VECTORS], picture[LINE_VECTORS];
+    for (size_t x = (size_t)start; x < (size_t)end; x += CACHE_LINE_PIXELS) {
+        bytes screen[CACHE_LINE_VECTORS], picture[CACHE_LINE_VECTORS];
         fetch_colors(&base, x, screen);
         for (int depth = 1; depth < stack.depth; depth++) {
             fetch_colors(stack.coats[depth], x, picture);
-            cover_line(screen, picture, stack.coats[depth]);
+            cover_cache_line(screen, picture, stack.coats[depth]);
         }
         EACH_VECTOR (streaming ? stream : store)
             (row + x + i * VECTOR_PIXELS, screen[i]);
@@ -190,7 +192,7 @@ static void emit_indexed(uint32_t *row, int start, int end, const struct coat *c
         look_up(palette, indices + x, 3, colors);
 #pragma GCC unroll 16
         for (size_t i = 0; i < 4; i++)
-            if (i * VECTOR_PIXELS < LINE_PIXELS || x + i * VECTOR_PIXELS < (size_t)end)
+            if (i * VECTOR_PIXELS < CACHE_LINE_PIXELS || x + i * VECTOR_PIXELS < (size_t)end)
                 stream(row + x + i * VECTOR_PIXELS, colors[i]);
     }
 }

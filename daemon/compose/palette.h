@@ -1,4 +1,4 @@
-// What the indices of an 8-bit plane stand for.
+// What the indices of an 8-bit bitmap stand for.
 #pragma once
 
 #include "base/pixel.h"

@@ -1,10 +1,10 @@
-// Draws a row from left to right, in stretches within which no layer changes. Each is a stack of
+// Draws a row from left to right, in segments within which no layer changes. Each is a stack of
 // what shows there, down to the first opaque layer; what lies behind that is never looked at.
 #pragma once
 
 #include "compose/cursor.h"
 
-// Stretches get shorter with each layer, so those behind so many are drawn first, by themselves.
+// Segments get shorter with each layer, so those behind so many are drawn first, by themselves.
 #define SCANLINE_DEPTH 16
 
 struct scanline {
@@ -28,13 +28,13 @@ struct scanline {
 };
 
 struct scanline *scanline_create(const struct kernels *kernels, int width);
-void scanline_destroy(struct scanline *line);
+void scanline_destroy(struct scanline *scanline);
 
 // Allocates if the frame has more layers than any before it.
-void scanline_begin(struct scanline *line, const struct frame *frame, const struct area *area);
+void scanline_begin(struct scanline *scanline, const struct frame *frame, const struct area *area);
 // Draws row `y` of the target, and the rows before `limit` that are like it. Returns the next.
-int scanline_draw(struct scanline *line, const struct surface *target, int y, int limit);
+int scanline_draw(struct scanline *scanline, const struct surface *target, int y, int limit);
 // Draws row `y` into `colors`. Returns the first row after it that may look different.
-int scanline_paint(struct scanline *line, int y);
+int scanline_paint(struct scanline *scanline, int y);
 // Writes a stack into the wanted columns of a row of the target.
-void scanline_write(const struct scanline *line, uint32_t *row, struct stack stack);
+void scanline_write(const struct scanline *scanline, uint32_t *row, struct stack stack);

@@ -25,7 +25,7 @@ struct display_config {
     struct mode mode;
     int rotate;
     struct length margin;
-    GArray *hours; // of struct window; NULL for always
+    GArray *hours; // of struct time_window; NULL for always
     char **scenes; // NULL for all
     char *host;
     int place[AXES];
@@ -43,7 +43,7 @@ struct scene_config {
     enum color_mode color_mode;
     char *palette;
     char **layers; // NULL for all
-    GArray *when;  // of struct window, or NULL
+    GArray *when;  // of struct time_window, or NULL
     int64_t duration_us, fade_us;
 };
 

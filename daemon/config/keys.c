@@ -18,7 +18,7 @@ static const struct key display_keys[] = {
     {"mode", &value_mode, DISPLAY(mode)},
     {"rotate", &value_rotation, DISPLAY(rotate)},
     {"margin", &value_distance, DISPLAY(margin), "0"},
-    {"hours", &value_window, DISPLAY(hours), .repeats = true},
+    {"hours", &value_time_window, DISPLAY(hours), .repeats = true},
     {"scenes", &value_names, DISPLAY(scenes)},
     {"host", &value_name, DISPLAY(host)},
     {"left", &value_wall_place, DISPLAY(place[X]), "0"},
@@ -39,8 +39,8 @@ static const struct key scene_keys[] = {
     {"color_mode", &value_color_mode, SCENE(color_mode), "auto"},
     {"palette", &value_path, SCENE(palette)},
     {"layers", &value_names, SCENE(layers)},
-    {"when", &value_window, SCENE(when), .repeats = true},
-    {"duration", &value_turn, SCENE(duration_us), "30s"},
+    {"when", &value_time_window, SCENE(when), .repeats = true},
+    {"duration", &value_interval, SCENE(duration_us), "30s"},
     {"fade", &value_duration, SCENE(fade_us), "500ms"},
     {0},
 };
@@ -103,7 +103,7 @@ static const struct key input_keys[] = {
     {"drag", &value_boolean, INPUT(drag), "no"},
     {"tap", &value_action, INPUT(tap)},
     {BINDING_PREFIX "NAME", &value_bindings, INPUT(bindings)},
-    {"idle", &value_turn, INPUT(idle_us), "60s"},
+    {"idle", &value_interval, INPUT(idle_us), "60s"},
     {"console", &value_boolean, INPUT(console), "no"},
     {0},
 };

@@ -1,6 +1,6 @@
 #include "config/references.h"
 
-#include "config/window.h"
+#include "config/time_window.h"
 
 static void check_name(const GPtrArray *sections, const char *noun, const char *name,
                        struct place place, struct report *report)
@@ -32,7 +32,7 @@ static void check_action(const struct config *config, const struct action *actio
 static void check_windows(const GArray *windows, struct place place, struct report *report)
 {
     for (guint i = 0; windows && windows->len > 1 && i < windows->len; i++)
-        if (!g_array_index(windows, struct window, i).days)
+        if (!g_array_index(windows, struct time_window, i).days)
             report_error(report, place, "\"never\" cannot stand beside other windows");
 }
 

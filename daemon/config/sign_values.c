@@ -4,10 +4,10 @@
 #include "base/pixel.h"
 #include "config/scan.h"
 #include "config/spaces.h"
+#include "config/time_window.h"
 #include "config/values.h"
-#include "config/window.h"
 
-#define SHORTEST_TURN_US 100000
+#define MIN_INTERVAL_US 100000
 // The turns of all scenes together must fit into 63 bits of nanoseconds.
 #define LONGEST_DURATION_US (1000 * G_TIME_SPAN_HOUR)
 #define DURATION_ADVICE "500ms, 20s, 5min or 1h, up to 1000h"
@@ -30,13 +30,13 @@ static bool parse_duration(const char *text, void *value)
 
 const struct value_type value_duration = {"a duration", DURATION_ADVICE, .parse = parse_duration};
 
-static bool parse_turn(const char *text, void *value)
+static bool parse_interval(const char *text, void *value)
 {
-    return parse_duration(text, value) && *(int64_t *)value >= SHORTEST_TURN_US;
+    return parse_duration(text, value) && *(int64_t *)value >= MIN_INTERVAL_US;
 }
 
-const struct value_type value_turn = {"a duration of 100ms or more", DURATION_ADVICE,
-                                      .parse = parse_turn};
+const struct value_type value_interval = {"a duration of 100ms or more", DURATION_ADVICE,
+                                          .parse = parse_interval};
 
 static bool parse_boolean(const char *text, void *value)
 {
@@ -54,14 +54,14 @@ const struct value_type value_boolean = {
 
 static bool parse_window(const char *text, void *value)
 {
-    struct window window;
-    if (!window_parse(text, &window))
+    struct time_window window;
+    if (!time_window_parse(text, &window))
         return false;
     value_append(value, &window, sizeof window);
     return true;
 }
 
-const struct value_type value_window = {
+const struct value_type value_time_window = {
     "a time window",
     "days, dates, times or all three, like Mon-Fri 2027-12-01..2027-12-26 11:00-15:00",
     parse_window,
@@ -69,7 +69,7 @@ const struct value_type value_window = {
              "Thu", "Thur", "Thurs", "Thursday", "Fri", "Friday", "Sat", "Saturday", "Sun",
              "Sunday"),
     value_finish_array,
-    window_fault};
+    time_window_fault};
 
 static bool parse_names(const char *text, void *value)
 {

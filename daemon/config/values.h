@@ -76,9 +76,9 @@ extern const struct value_type value_path, value_name_or_auto, value_mode, value
     value_speed, value_percent, value_opacity, value_color, value_fill, value_tile_colors,
     value_transparent, value_cycle, value_characters, value_codes, value_color_mode, value_filter,
     value_fit, value_repeat, value_name;
-extern const struct value_type value_duration, value_turn, value_boolean, value_window, value_names,
-    value_text, value_clock, value_outline, value_depth, value_wall_place, value_action,
-    value_align;
+extern const struct value_type value_duration, value_interval, value_boolean, value_time_window,
+    value_names, value_text, value_clock, value_outline, value_depth, value_wall_place,
+    value_action, value_align;
 
 // Returns NULL, or why the text is no such value; the caller frees that.
 char *value_parse(const struct value_type *type, const char *text, void *value);

@@ -7,27 +7,27 @@
 #include "output/kms.h"
 #include "output/modes.h"
 
-struct socket {
+struct connector {
     struct card *card;
-    drmModeConnector *connector;
+    drmModeConnector *drm;
     char *name;
     bool taken;
 };
 
 struct search {
     GPtrArray *cards;
-    GArray *sockets;
+    GArray *connectors;
     GArray *routes;  // that requests have taken
     GError *trouble; // with the first card that could not be had
     struct display_request *requests;
     size_t count;
 };
 
-static void socket_finish(gpointer data)
+static void connector_finish(gpointer data)
 {
-    struct socket *socket = data;
-    drmModeFreeConnector(socket->connector);
-    g_free(socket->name);
+    struct connector *connector = data;
+    drmModeFreeConnector(connector->drm);
+    g_free(connector->name);
 }
 
 // A device is a path, or a name under /dev/dri.
@@ -48,12 +48,12 @@ static bool add_card(struct search *search, struct card *card)
         return false;
     g_ptr_array_add(search->cards, card_ref(card));
     for (int i = 0; i < resources->count_connectors; i++) {
-        struct socket socket = {card, .connector =
-                                          drmModeGetConnector(card->fd, resources->connectors[i])};
-        if (!socket.connector)
+        struct connector connector = {
+            card, .drm = drmModeGetConnector(card->fd, resources->connectors[i])};
+        if (!connector.drm)
             continue;
-        socket.name = connector_name(socket.connector);
-        g_array_append_val(search->sockets, socket);
+        connector.name = connector_name(connector.drm);
+        g_array_append_val(search->connectors, connector);
     }
     return true;
 }
@@ -92,36 +92,36 @@ static void add_cards(struct search *search, const GPtrArray *held)
 }
 
 // Outputs that cannot sense a display, such as composite video, count when they are asked for.
-static bool is_connected(const struct socket *socket, bool named)
+static bool is_connected(const struct connector *connector, bool named)
 {
-    drmModeConnection state = socket->connector->connection;
+    drmModeConnection state = connector->drm->connection;
     return state == DRM_MODE_CONNECTED || (named && state == DRM_MODE_UNKNOWNCONNECTION);
 }
 
-static bool is_asked_for(const struct socket *socket, const struct display_request *request)
+static bool is_asked_for(const struct connector *connector, const struct display_request *request)
 {
-    return is_device(request->device, socket->card->number) &&
-           (!request->connector || g_ascii_strcasecmp(request->connector, socket->name) == 0);
+    return is_device(request->device, connector->card->number) &&
+           (!request->connector || g_ascii_strcasecmp(request->connector, connector->name) == 0);
 }
 
-static bool is_on(const struct route *route, const struct socket *socket)
+static bool is_on(const struct route *route, const struct connector *connector)
 {
-    return route && route->card == socket->card &&
-           route->connector_id == socket->connector->connector_id;
+    return route && route->card == connector->card &&
+           route->connector_id == connector->drm->connector_id;
 }
 
-static bool crtc_is_free(const struct search *search, const struct socket *socket, uint32_t crtc_id,
-                         bool even_if_in_use)
+static bool crtc_is_free(const struct search *search, const struct connector *connector,
+                         uint32_t crtc_id, bool even_if_in_use)
 {
     for (guint i = 0; i < search->routes->len; i++) {
         const struct route *route = &g_array_index(search->routes, struct route, i);
-        if (route->card == socket->card && route->crtc_id == crtc_id)
+        if (route->card == connector->card && route->crtc_id == crtc_id)
             return false;
     }
     for (size_t i = 0; i < search->count && !even_if_in_use; i++) {
         const struct route *route = kms_route(search->requests[i].current);
-        if (route && route->card == socket->card && route->crtc_id == crtc_id &&
-            !is_on(route, socket))
+        if (route && route->card == connector->card && route->crtc_id == crtc_id &&
+            !is_on(route, connector))
             return false;
     }
     return true;
@@ -129,60 +129,62 @@ static bool crtc_is_free(const struct search *search, const struct socket *socke
 
 // The CRTC that drives the connector already needs no modeset. One that another display is using
 // is the last resort.
-static uint32_t choose_crtc(const struct search *search, const struct socket *socket)
+static uint32_t choose_crtc(const struct search *search, const struct connector *connector)
 {
-    int fd = socket->card->fd;
-    g_autoptr(drmModeEncoder) encoder = drmModeGetEncoder(fd, socket->connector->encoder_id);
-    if (encoder && encoder->crtc_id && crtc_is_free(search, socket, encoder->crtc_id, false))
+    int fd = connector->card->fd;
+    g_autoptr(drmModeEncoder) encoder = drmModeGetEncoder(fd, connector->drm->encoder_id);
+    if (encoder && encoder->crtc_id && crtc_is_free(search, connector, encoder->crtc_id, false))
         return encoder->crtc_id;
     g_autoptr(drmModeRes) resources = drmModeGetResources(fd);
-    uint32_t possible = drmModeConnectorGetPossibleCrtcs(fd, socket->connector);
+    uint32_t possible = drmModeConnectorGetPossibleCrtcs(fd, connector->drm);
     for (int last_resort = 0; resources && last_resort < 2; last_resort++)
         for (int i = 0; i < resources->count_crtcs; i++)
-            if (possible >> i & 1 && crtc_is_free(search, socket, resources->crtcs[i], last_resort))
+            if (possible >> i & 1 &&
+                crtc_is_free(search, connector, resources->crtcs[i], last_resort))
                 return resources->crtcs[i];
     return 0;
 }
 
 static bool can_stay(const struct route *current, const struct route *route,
-                     const struct socket *socket)
+                     const struct connector *connector)
 {
     uint64_t link = DRM_MODE_LINK_STATUS_GOOD;
-    card_property(socket->card, route->connector_id, "link-status", &link);
-    return is_on(current, socket) && current->crtc_id == route->crtc_id &&
+    card_property(connector->card, route->connector_id, "link-status", &link);
+    return is_on(current, connector) && current->crtc_id == route->crtc_id &&
            memcmp(&current->mode, &route->mode, offsetof(drmModeModeInfo, type)) == 0 &&
            link == DRM_MODE_LINK_STATUS_GOOD;
 }
 
-static void take(struct search *search, struct display_request *request, struct socket *socket)
+static void take(struct search *search, struct display_request *request,
+                 struct connector *connector)
 {
-    drmModeConnector *connector = socket->connector;
-    modes_sort(connector->modes, connector->count_modes, &request->mode);
+    drmModeConnector *drm = connector->drm;
+    modes_sort(drm->modes, drm->count_modes, &request->mode);
     // One refusal may be chance, so the best mode gets a second try.
-    int rank = MAX(request->refusals - 1, 0) % connector->count_modes;
-    struct route route = {socket->card, connector->connector_id, choose_crtc(search, socket),
-                          connector->modes[rank]};
+    int rank = MAX(request->refusals - 1, 0) % drm->count_modes;
+    struct route route = {connector->card, drm->connector_id, choose_crtc(search, connector),
+                          drm->modes[rank]};
     g_autoptr(GError) error = NULL;
     if (!route.crtc_id)
         error_set(&error, "the card can drive no more displays at once");
-    else if (can_stay(kms_route(request->current), &route, socket))
+    else if (can_stay(kms_route(request->current), &route, connector))
         request->found = output_ref(request->current);
     else
-        request->found = kms_create(&route, connector, &error);
+        request->found = kms_create(&route, drm, &error);
     g_clear_pointer(&request->remark, g_free);
     if (!request->found) {
-        request->remark = g_strdup_printf("%s: %s", socket->name, error->message);
+        request->remark = g_strdup_printf("%s: %s", connector->name, error->message);
         return;
     }
-    socket->taken = true;
+    connector->taken = true;
     g_array_append_val(search->routes, route);
     request->provisional = true;
-    for (int i = 0; i < connector->count_modes; i++)
-        request->provisional &= !(connector->modes[i].type & DRM_MODE_TYPE_PREFERRED);
+    for (int i = 0; i < drm->count_modes; i++)
+        request->provisional &= !(drm->modes[i].type & DRM_MODE_TYPE_PREFERRED);
     if (!mode_matches(&route.mode, &request->mode)) {
         g_autofree char *mode = mode_describe(&route.mode);
         request->remark =
-            g_strdup_printf("%s does not offer this mode, so it gets %s", socket->name, mode);
+            g_strdup_printf("%s does not offer this mode, so it gets %s", connector->name, mode);
         request->blamed = "mode";
     }
 }
@@ -192,14 +194,14 @@ enum round { ROUND_NAMED, ROUND_KEPT, ROUND_ANY, ROUNDS };
 
 static void serve(struct search *search, struct display_request *request, enum round round)
 {
-    for (guint i = 0; !request->found && i < search->sockets->len; i++) {
-        struct socket *socket = &g_array_index(search->sockets, struct socket, i);
-        bool its_turn = request->connector                           ? round == ROUND_NAMED
-                        : is_on(kms_route(request->current), socket) ? round == ROUND_KEPT
-                                                                     : round == ROUND_ANY;
-        if (its_turn && !socket->taken && is_asked_for(socket, request) &&
-            is_connected(socket, request->connector) && socket->connector->count_modes > 0)
-            take(search, request, socket);
+    for (guint i = 0; !request->found && i < search->connectors->len; i++) {
+        struct connector *connector = &g_array_index(search->connectors, struct connector, i);
+        bool in_this_round = request->connector                              ? round == ROUND_NAMED
+                             : is_on(kms_route(request->current), connector) ? round == ROUND_KEPT
+                                                                             : round == ROUND_ANY;
+        if (in_this_round && !connector->taken && is_asked_for(connector, request) &&
+            is_connected(connector, request->connector) && connector->drm->count_modes > 0)
+            take(search, request, connector);
     }
 }
 
@@ -207,17 +209,17 @@ static char *explain(const struct search *search, struct display_request *reques
 {
     struct spelling spelling = {.word = request->connector ? request->connector : ""};
     bool has_card = false, has_connector = false;
-    for (guint i = 0; i < search->sockets->len; i++) {
-        const struct socket *socket = &g_array_index(search->sockets, struct socket, i);
-        has_card |= is_device(request->device, socket->card->number);
-        spelling_offer(&spelling, socket->name);
-        if (!is_asked_for(socket, request))
+    for (guint i = 0; i < search->connectors->len; i++) {
+        const struct connector *connector = &g_array_index(search->connectors, struct connector, i);
+        has_card |= is_device(request->device, connector->card->number);
+        spelling_offer(&spelling, connector->name);
+        if (!is_asked_for(connector, request))
             continue;
         has_connector = true;
-        if (!socket->taken && is_connected(socket, request->connector))
-            return g_strdup_printf("%s offers no modes", socket->name);
-        if (socket->taken && request->connector)
-            return g_strdup_printf("%s belongs to another display", socket->name);
+        if (!connector->taken && is_connected(connector, request->connector))
+            return g_strdup_printf("%s offers no modes", connector->name);
+        if (connector->taken && request->connector)
+            return g_strdup_printf("%s belongs to another display", connector->name);
     }
     if (search->trouble)
         return g_strdup(search->trouble->message);
@@ -241,9 +243,9 @@ static char *explain(const struct search *search, struct display_request *reques
 static void release_spare_cards(struct search *search, bool held_before)
 {
     bool watched = false;
-    for (guint i = 0; i < search->sockets->len; i++) {
-        const struct socket *socket = &g_array_index(search->sockets, struct socket, i);
-        watched |= is_connected(socket, false) && socket->connector->count_modes > 0;
+    for (guint i = 0; i < search->connectors->len; i++) {
+        const struct connector *connector = &g_array_index(search->connectors, struct connector, i);
+        watched |= is_connected(connector, false) && connector->drm->count_modes > 0;
     }
     if (search->routes->len < search->count && (search->routes->len > 0 || held_before || !watched))
         return;
@@ -258,11 +260,11 @@ static void release_spare_cards(struct search *search, bool held_before)
 
 GPtrArray *search_displays(const GPtrArray *held, struct display_request *requests, size_t count)
 {
-    g_autoptr(GArray) sockets = g_array_new(FALSE, FALSE, sizeof(struct socket));
+    g_autoptr(GArray) connectors = g_array_new(FALSE, FALSE, sizeof(struct connector));
     g_autoptr(GArray) routes = g_array_new(FALSE, FALSE, sizeof(struct route));
-    g_array_set_clear_func(sockets, socket_finish);
+    g_array_set_clear_func(connectors, connector_finish);
     struct search search = {
-        g_ptr_array_new_with_free_func(card_unref), sockets, routes, NULL, requests, count};
+        g_ptr_array_new_with_free_func(card_unref), connectors, routes, NULL, requests, count};
     add_cards(&search, held);
     for (int round = 0; round < ROUNDS; round++)
         for (size_t i = 0; i < count; i++)

@@ -73,7 +73,7 @@ void arrangement_destroy(gpointer data)
 
 static bool has_moved(const struct placement *before, const struct placement *now)
 {
-    return before->plane != now->plane || before->phase[X] != now->phase[X] ||
+    return before->bitmap != now->bitmap || before->phase[X] != now->phase[X] ||
            before->phase[Y] != now->phase[Y];
 }
 
@@ -102,7 +102,7 @@ const struct frame *arrangement_at(struct arrangement *arrangement, const struct
         for (guint j = 0; j < layer_artwork_count(layer); j++, number++)
             differs |= update_part(&arrangement->parts[number], &arrangement->patterns[number],
                                    instant->tick);
-        if (differs && before.plane)
+        if (differs && before.bitmap)
             placement_extend(&before, changed);
         if (differs)
             placement_extend(placement, changed);

@@ -27,7 +27,7 @@ static uint32_t premultiply(uint32_t color, uint64_t opacity)
     return result;
 }
 
-static void turn_into_inks(struct image *image, const struct treatment *treatment)
+static void convert_to_inks(struct image *image, const struct treatment *treatment)
 {
     bool cycles[PALETTE_CAPACITY] = {false};
     for (guint i = 0; treatment->cycles && i < treatment->cycles->len; i++) {
@@ -86,16 +86,16 @@ static bool has_translucent_pixel(const struct image *image)
     return false;
 }
 
-static bool make_planes(struct artwork *artwork, struct image *image, const struct layout *layout,
-                        const struct workshop *workshop, GError **error)
+static bool make_bitmaps(struct artwork *artwork, struct image *image, const struct layout *layout,
+                         const struct workshop *workshop, GError **error)
 {
     artwork->soft = artwork->soft || has_translucent_pixel(image) ||
                     (artwork->cycles && in_millionths(artwork->opacity) < FULL_OPACITY);
     bool wanted =
         artwork->cycles || (!artwork->soft && workshop->color_mode != COLOR_MODE_TRUECOLOR);
-    enum plane_format format = PLANE_RGB;
+    enum bitmap_format format = BITMAP_RGB;
     if (wanted && inks_add_image(&artwork->inks, image)) {
-        format = artwork->soft ? PLANE_INDEXED_SOFT : PLANE_INDEXED;
+        format = artwork->soft ? BITMAP_INDEXED_SOFT : BITMAP_INDEXED;
         inks_number_image(&artwork->inks, image);
     } else if (artwork->cycles) {
         return fail(error, "cycles, so it can have only %d pairs of a colour and an alpha",
@@ -103,8 +103,8 @@ static bool make_planes(struct artwork *artwork, struct image *image, const stru
     } else if (wanted && workshop->color_mode == COLOR_MODE_INDEXED) {
         artwork->color_count = inks_count_opaque(image);
     }
-    return sampler_make_planes(artwork->frames, image, format, layout, &workshop->screen->turn,
-                               error);
+    return sampler_make_bitmaps(artwork->frames, image, format, layout, &workshop->screen->rotation,
+                                error);
 }
 
 // An animation's beat is a millisecond, and a sprite sheet's is a frame.
@@ -133,7 +133,7 @@ struct artwork *artwork_create(struct image *image, const struct treatment *trea
     memcpy(artwork->layout, layout, sizeof artwork->layout);
     memcpy(artwork->natural_size, image->natural_size, sizeof artwork->natural_size);
     artwork->frame_count = image->frame_count;
-    artwork->frames = g_new0(struct plane *, image->frame_count);
+    artwork->frames = g_new0(struct bitmap *, image->frame_count);
     artwork->frame_ends = g_new(int64_t, image->frame_count);
     artwork->opacity = treatment->opacity;
     memcpy(artwork->source_palette, image->palette, sizeof image->palette);
@@ -143,10 +143,10 @@ struct artwork *artwork_create(struct image *image, const struct treatment *trea
 
     struct layout shown[AXES] = {layout[X], layout[Y]};
     bool smooth = scales_smoothly(image, treatment, layout);
-    turn_into_inks(image, treatment);
+    convert_to_inks(image, treatment);
     IMAGE_SCOPED struct image *scaled = smooth ? scale_smoothly(image, shown, error) : NULL;
     if ((smooth && !scaled) ||
-        !make_planes(artwork, smooth ? scaled : image, shown, workshop, error))
+        !make_bitmaps(artwork, smooth ? scaled : image, shown, workshop, error))
         g_clear_pointer(&artwork, artwork_unref);
     return artwork;
 }
@@ -160,7 +160,7 @@ static void artwork_finish(gpointer data)
 {
     struct artwork *artwork = data;
     for (int i = 0; i < artwork->frame_count; i++)
-        plane_destroy(artwork->frames[i]);
+        bitmap_destroy(artwork->frames[i]);
     if (artwork->cycles)
         g_array_unref(artwork->cycles);
     artwork_unref(artwork->indexed);
@@ -195,7 +195,7 @@ struct artwork *artwork_translate(struct artwork *artwork, const uint8_t *slots,
     struct artwork *copy = g_atomic_rc_box_dup(sizeof *artwork, artwork);
     copy->recipe = g_strdup(artwork->recipe);
     copy->indexed = slots ? NULL : artwork_ref(artwork);
-    copy->frames = g_new0(struct plane *, artwork->frame_count);
+    copy->frames = g_new0(struct bitmap *, artwork->frame_count);
     copy->frame_ends =
         g_memdup2(artwork->frame_ends, (size_t)artwork->frame_count * sizeof(int64_t));
     copy->cycles = artwork->cycles ? g_array_ref(artwork->cycles) : NULL;
@@ -205,13 +205,13 @@ struct artwork *artwork_translate(struct artwork *artwork, const uint8_t *slots,
     else
         artwork_color(artwork, 0, &table);
     for (int i = 0; copy && i < artwork->frame_count; i++)
-        if (!(copy->frames[i] = plane_translate(artwork->frames[i], table.colors,
-                                                slots ? PLANE_INDEXED : PLANE_RGB, error)))
+        if (!(copy->frames[i] = bitmap_translate(artwork->frames[i], table.colors,
+                                                 slots ? BITMAP_INDEXED : BITMAP_RGB, error)))
             g_clear_pointer(&copy, artwork_unref);
     return copy;
 }
 
-const struct plane *artwork_plane(const struct artwork *artwork, int64_t tick)
+const struct bitmap *artwork_bitmap(const struct artwork *artwork, int64_t tick)
 {
     int64_t beat =
         ratio_floor_times(artwork->tempo, tick) % artwork->frame_ends[artwork->frame_count - 1];

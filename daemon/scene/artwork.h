@@ -1,4 +1,4 @@
-// A picture that is ready to be shown: a plane for each of its frames, and its colours.
+// A picture that is ready to be shown: a bitmap for each of its frames, and its colours.
 #pragma once
 
 #include "scene/inks.h"
@@ -20,14 +20,14 @@ struct artwork {
     int natural_size[AXES];
     struct artwork *indexed; // that this one is the true-colour copy of, or NULL
 
-    struct plane **frames;
+    struct bitmap **frames;
     int frame_count;
     int64_t *frame_ends; // where each frame gives way to the next, in beats
     struct ratio tempo;  // beats a tick
     bool soft;           // some pixel is translucent, or it is kept apart
     int color_count;     // of a hard picture that is not indexed, if color_mode asks
 
-    // Of indexed planes: ink i has index slots[i].
+    // Of indexed bitmaps: ink i has index slots[i].
     struct inks inks;
     uint8_t slots[PALETTE_CAPACITY];
 
@@ -46,13 +46,13 @@ void artwork_unref(gpointer artwork);
 // A copy of an indexed artwork, in which ink i has the index slots[i]; or in true colour, for NULL.
 struct artwork *artwork_translate(struct artwork *artwork, const uint8_t *slots, GError **error);
 
-const struct plane *artwork_plane(const struct artwork *artwork, int64_t tick);
+const struct bitmap *artwork_bitmap(const struct artwork *artwork, int64_t tick);
 // Sets the palette's entries for this artwork's inks.
 void artwork_color(const struct artwork *artwork, int64_t tick, struct palette *palette);
 
 static inline bool artwork_is_indexed(const struct artwork *artwork)
 {
-    return artwork->frames[0]->format != PLANE_RGB;
+    return artwork->frames[0]->format != BITMAP_RGB;
 }
 
 static inline bool artwork_is_animated(const struct artwork *artwork)

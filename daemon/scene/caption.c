@@ -82,7 +82,7 @@ static int to_pixels(const struct screen *screen, struct length length, enum axi
 {
     int64_t pixels =
         length.unit == LENGTH_UNSET ? 0 : ratio_round(screen_length(screen, length, axis));
-    return (int)MIN(pixels, PLANE_MAX_SIDE);
+    return (int)MIN(pixels, BITMAP_MAX_SIDE);
 }
 
 static struct text_style style_of(const struct layer *layer, const struct screen *screen)
@@ -106,7 +106,7 @@ static struct text_style style_of(const struct layer *layer, const struct screen
     };
     style.gap = section_sets(section, "gap")
                     ? to_pixels(screen, config->gap, X)
-                    : (int)lround(MIN(TICKER_GAP_EMS * style.em, PLANE_MAX_SIDE));
+                    : (int)lround(MIN(TICKER_GAP_EMS * style.em, BITMAP_MAX_SIDE));
     bool once = section_sets(section, "repeat") && !(config->repeat & REPEAT_X);
     style.last_gap = once ? screen->size[X] : style.gap;
     return style;

@@ -209,7 +209,7 @@ struct tilemap *charmap_create(const struct layer_config *layer, const struct ma
     struct grid grid = {{map->size[X], map->size[Y]}, cell_edge, find_tile, &builder};
     GError *error = NULL;
     if (load_tiles(&builder) &&
-        (tilemap_cut_windows(tilemap, &grid, &workshop->screen->turn, &error) ||
+        (tilemap_place_tiles(tilemap, &grid, &workshop->screen->rotation, &error) ||
          workshop_reject(workshop, &layer->art.section, "map", layer->map, &error)))
         return tilemap;
     tilemap_destroy(tilemap);

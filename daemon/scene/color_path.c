@@ -60,8 +60,8 @@ static double overdraw(const GPtrArray *layers, const struct screen *screen)
             sum += layer->tilemap != NULL;
             continue;
         }
-        const struct plane *plane = layer->artwork->frames[0];
-        double share = layer->artwork->soft ? 0 : plane_density(plane);
+        const struct bitmap *bitmap = layer->artwork->frames[0];
+        double share = layer->artwork->soft ? 0 : bitmap_density(bitmap);
         for (int axis = X; axis < AXES; axis++) {
             const struct layout *layout = &layer->layout[axis];
             int room = layout->period == PERIOD_NEVER ? screen->size[axis] : layout->period;

@@ -1,4 +1,4 @@
-// Chooses between the 8-bit and the true-colour path, and brings a scene's planes onto it.
+// Chooses between the 8-bit and the true-colour path, and brings a scene's bitmaps onto it.
 #pragma once
 
 #include "compose/kernels.h"

@@ -281,9 +281,9 @@ const struct action *director_action_at(const struct director *director, const d
     const struct screen *screen = &scene->screen;
     int on_panel[AXES];
     for (int axis = X; axis < AXES; axis++) {
-        enum axis source = screen->turn.source[axis];
+        enum axis source = screen->rotation.source[axis];
         int last = screen->upright_size[source] - 1, place = (int)CLAMP(at[source], 0, last);
-        on_panel[axis] = screen->turn.flipped[axis] ? last - place : place;
+        on_panel[axis] = screen->rotation.flipped[axis] ? last - place : place;
     }
     for (guint i = scene->layers->len; i-- > 0;) {
         const struct layer *layer = scene->layers->pdata[i];

@@ -1,6 +1,6 @@
 #include "scene/inks.h"
 
-#include "compose/plane.h"
+#include "compose/bitmap.h"
 
 int inks_add(struct inks *inks, uint32_t ink)
 {

@@ -4,9 +4,9 @@
 
 static bool to_pixels(struct ratio length, int least, int *pixels, GError **error)
 {
-    if (fabs(ratio_to_double(length)) > PLANE_MAX_SIDE)
+    if (fabs(ratio_to_double(length)) > BITMAP_MAX_SIDE)
         return fail(error, "comes to %.0f screen pixels, past the limit of %d",
-                    fabs(ratio_to_double(length)), PLANE_MAX_SIDE);
+                    fabs(ratio_to_double(length)), BITMAP_MAX_SIDE);
     *pixels = (int)ratio_round(length);
     *pixels = MAX(*pixels, least);
     return true;

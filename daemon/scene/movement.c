@@ -91,13 +91,13 @@ void layer_place(const struct layer *layer, const struct screen *screen,
     if (!layer->artwork && !layer->tilemap)
         return;
     int64_t offset[AXES];
-    struct stretch stretch[AXES];
+    struct axis_placement upright[AXES];
     for (int axis = X; axis < AXES; axis++) {
         const struct layout *layout = &layer->layout[axis];
         offset[axis] = layer_offset(layer, instant, axis);
-        stretch[axis] = (struct stretch){layer->clip.start[axis], layer->clip.end[axis],
-                                         layer->origin[axis] + layout->position - offset[axis],
-                                         layout->size, layout->period};
+        upright[axis] = (struct axis_placement){
+            layer->clip.start[axis], layer->clip.end[axis],
+            layer->origin[axis] + layout->position - offset[axis], layout->size, layout->period};
     }
     for (guint i = 0; i < tile_count(layer); i++) {
         const struct tile *tile = tilemap_tile(layer->tilemap, i);
@@ -105,15 +105,15 @@ void layer_place(const struct layer *layer, const struct screen *screen,
         for (int axis = X; axis < AXES; axis++)
             shift[axis] = motion_offset(&tile->motion[axis], instant->tick) +
                           dragged(layer, instant, axis, tile->follow) - offset[axis];
-        patterns[i].plane = artwork_plane(tile->artwork, instant->tick);
-        tile_place(tile, screen, stretch, shift, &patterns[i]);
+        patterns[i].bitmap = artwork_bitmap(tile->artwork, instant->tick);
+        tile_place(tile, screen, upright, shift, &patterns[i]);
     }
     for (int axis = X; axis < AXES; axis++)
-        stretch[axis].position += layer->lap_start[axis];
-    placement->plane =
-        layer->tilemap ? layer->tilemap->plane : artwork_plane(layer->artwork, instant->tick);
+        upright[axis].position += layer->lap_start[axis];
+    placement->bitmap =
+        layer->tilemap ? layer->tilemap->bitmap : artwork_bitmap(layer->artwork, instant->tick);
     placement->patterns = layer->tilemap ? patterns : NULL;
-    screen_place(screen, stretch, placement);
+    screen_place(screen, upright, placement);
 }
 
 bool layer_is_at(const struct layer *layer, const struct screen *screen,
@@ -125,7 +125,7 @@ bool layer_is_at(const struct layer *layer, const struct screen *screen,
     if (!layer->words)
         return placement_shows_at(&placement, at);
     for (int axis = X; axis < AXES; axis++) {
-        const struct layout *layout = &layer->layout[screen->turn.source[axis]];
+        const struct layout *layout = &layer->layout[screen->rotation.source[axis]];
         if (at[axis] < placement.start[axis] || at[axis] >= placement.end[axis] ||
             (at[axis] + placement.phase[axis]) % layout->period >= layout->size)
             return false;

@@ -52,9 +52,10 @@ static struct area take_stale_area(struct painter *painter, const struct surface
     buffers[0] = (struct stale_buffer){.pixels = target->pixels};
     // Whole cache lines are quicker to write than parts of them.
     if (!area_is_empty(&stale)) {
-        stale.start[X] -= stale.start[X] % LINE_PIXELS;
+        stale.start[X] -= stale.start[X] % CACHE_LINE_PIXELS;
         stale.end[X] =
-            MIN((stale.end[X] + LINE_PIXELS - 1) / LINE_PIXELS * LINE_PIXELS, target->width);
+            MIN((stale.end[X] + CACHE_LINE_PIXELS - 1) / CACHE_LINE_PIXELS * CACHE_LINE_PIXELS,
+                target->width);
     }
     return stale;
 }

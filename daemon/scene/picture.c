@@ -18,7 +18,7 @@ static char *finish_recipe(char *source, const struct treatment *treatment,
     GString *recipe = g_string_new(source);
     g_free(source);
     g_string_append_printf(recipe, " %u %u %d%d", treatment->filter, workshop->color_mode,
-                           screen->turn.flipped[X], screen->turn.flipped[Y]);
+                           screen->rotation.flipped[X], screen->rotation.flipped[Y]);
     append_ratio(recipe, treatment->opacity);
     append_ratio(recipe, treatment->fps);
     append_ratio(recipe, screen->ticks_per_second);

@@ -138,12 +138,12 @@ size_t scene_bytes(const struct scene *scene)
     size_t bytes = 0;
     for (guint i = 0; i < scene->layers->len; i++) {
         struct layer *layer = scene->layers->pdata[i];
-        bytes += layer->tilemap ? plane_bytes(layer->tilemap->plane) : 0;
+        bytes += layer->tilemap ? bitmap_bytes(layer->tilemap->bitmap) : 0;
         for (guint j = 0; j < layer_artwork_count(layer); j++)
             for (struct artwork *artwork = *layer_artwork(layer, j);
                  artwork && g_hash_table_add(counted, artwork); artwork = artwork->indexed)
                 for (int frame = 0; frame < artwork->frame_count; frame++)
-                    bytes += plane_bytes(artwork->frames[frame]);
+                    bytes += bitmap_bytes(artwork->frames[frame]);
     }
     return bytes;
 }

@@ -1,7 +1,7 @@
 #include "scene/schedule.h"
 
 #include "base/clock.h"
-#include "config/window.h"
+#include "config/time_window.h"
 
 // Every minute is simply tried, which is right whatever daylight saving does.
 #define MINUTES_SEARCHED_FOR_CHANGE 360
@@ -23,7 +23,7 @@ uint64_t schedule_regular_scenes(const struct show *show)
     for (guint i = 0; i < show->scenes->len; i++) {
         const GArray *when = when_of(show, i);
         for (guint j = 0; j < (when ? when->len : 1); j++)
-            regular |= (uint64_t)(!when || g_array_index(when, struct window, j).days) << i;
+            regular |= (uint64_t)(!when || g_array_index(when, struct time_window, j).days) << i;
     }
     return regular;
 }
@@ -37,13 +37,13 @@ struct agenda schedule_at(const struct show *show, int64_t unix_ns)
         const GArray *when = when_of(show, i);
         all |= UINT64_C(1) << i;
         untimed |= (uint64_t)!when << i;
-        timely |= (uint64_t)(when && trusted && windows_hold(when, &local)) << i;
+        timely |= (uint64_t)(when && trusted && time_windows_hold(when, &local)) << i;
     }
     uint64_t due = timely ? timely : untimed ? untimed : regular ? regular & -regular : 1;
     return (struct agenda){
         .due = due,
         .reachable = due | untimed | (all & ~regular),
-        .powered = !hours_of(show) || !trusted || windows_hold(hours_of(show), &local),
+        .powered = !hours_of(show) || !trusted || time_windows_hold(hours_of(show), &local),
         .gap = !timely && !untimed && trusted,
     };
 }

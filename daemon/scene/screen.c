@@ -2,7 +2,7 @@
 
 #include "base/clock.h"
 
-static const struct turn turns_clockwise[4] = {
+static const struct rotation rotations[4] = {
     {{X, Y}, {false, false}, 0},
     {{Y, X}, {true, false}, 90},
     {{X, Y}, {true, true}, 180},
@@ -64,13 +64,13 @@ void screen_init(struct screen *screen, const struct panel *panel, const struct 
     bool rotated = display && section_sets(&display->section, "rotate");
     *screen = (struct screen){
         .panel = *panel,
-        .turn = turns_clockwise[(rotated ? display->rotate : panel->rotation) / 90],
+        .rotation = rotations[(rotated ? display->rotate : panel->rotation) / 90],
         .scale = ratio_of(1, 1),
         .on_wall = wall != NULL,
         .ticks_per_second = wall ? ratio_of(NS_PER_SECOND, 1) : ratio_of(panel->refresh_mhz, 1000),
     };
     for (int axis = X; axis < AXES; axis++) {
-        int source = screen->turn.source[axis];
+        int source = screen->rotation.source[axis];
         screen->size[source] = screen->upright_size[source] =
             axis == X ? panel->width : panel->height;
     }
@@ -96,42 +96,43 @@ struct ratio screen_length(const struct screen *screen, struct length length, en
 }
 
 int64_t screen_position(const struct screen *screen, enum axis axis,
-                        const struct stretch upright[AXES])
+                        const struct axis_placement upright[AXES])
 {
-    enum axis source = screen->turn.source[axis];
-    const struct stretch *stretch = &upright[source];
-    return screen->turn.flipped[axis]
-               ? screen->upright_size[source] - stretch->position - stretch->size
-               : stretch->position;
+    enum axis source = screen->rotation.source[axis];
+    const struct axis_placement *side = &upright[source];
+    return screen->rotation.flipped[axis]
+               ? screen->upright_size[source] - side->position - side->size
+               : side->position;
 }
 
-void screen_place(const struct screen *screen, const struct stretch upright[AXES],
+void screen_place(const struct screen *screen, const struct axis_placement upright[AXES],
                   struct placement *placement)
 {
     for (int axis = X; axis < AXES; axis++) {
-        const struct stretch *stretch = &upright[screen->turn.source[axis]];
-        int whole = screen->upright_size[screen->turn.source[axis]];
-        bool flipped = screen->turn.flipped[axis];
-        // A plane may hold several periods side by side.
-        int stored = axis == X ? placement->plane->width : placement->plane->height;
-        int period = MAX(stretch->period, stored);
-        placement->start[axis] = flipped ? whole - stretch->end : stretch->start;
-        placement->end[axis] = flipped ? whole - stretch->start : stretch->end;
+        const struct axis_placement *side = &upright[screen->rotation.source[axis]];
+        int whole = screen->upright_size[screen->rotation.source[axis]];
+        bool flipped = screen->rotation.flipped[axis];
+        // A bitmap may hold several periods side by side.
+        int stored = axis == X ? placement->bitmap->width : placement->bitmap->height;
+        int period = MAX(side->period, stored);
+        placement->start[axis] = flipped ? whole - side->end : side->start;
+        placement->end[axis] = flipped ? whole - side->start : side->end;
         placement->phase[axis] = (int)floor_modulo(-screen_position(screen, axis, upright), period);
         placement->period[axis] = period;
     }
 }
 
-void screen_turn_upright(const struct screen *screen, const struct surface *panel,
-                         const struct surface *upright)
+void screen_rotate_upright(const struct screen *screen, const struct surface *panel,
+                           const struct surface *upright)
 {
-    const struct turn *turn = &screen->turn;
+    const struct rotation *rotation = &screen->rotation;
     ptrdiff_t steps[AXES];
     const uint32_t *corner = panel->pixels;
     for (int axis = X; axis < AXES; axis++) {
         ptrdiff_t step = axis == X ? 1 : (ptrdiff_t)(panel->pitch / sizeof *corner);
-        steps[turn->source[axis]] = turn->flipped[axis] ? -step : step;
-        corner += turn->flipped[axis] ? step * (screen->upright_size[turn->source[axis]] - 1) : 0;
+        steps[rotation->source[axis]] = rotation->flipped[axis] ? -step : step;
+        corner +=
+            rotation->flipped[axis] ? step * (screen->upright_size[rotation->source[axis]] - 1) : 0;
     }
     for (int y = 0; y < upright->height; y++) {
         uint32_t *row = surface_row(upright, y);

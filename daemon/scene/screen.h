@@ -5,7 +5,7 @@
 #include "config/config.h"
 
 // For each axis of the panel, the upright axis that runs along it, and whether backwards.
-struct turn {
+struct rotation {
     enum axis source[AXES];
     bool flipped[AXES];
     int degrees; // clockwise
@@ -13,7 +13,7 @@ struct turn {
 
 struct screen {
     struct panel panel;
-    struct turn turn;
+    struct rotation rotation;
     int upright_size[AXES]; // of the whole panel
     int margin[AXES];
     int origin[AXES], size[AXES]; // of the picture area, on the upright panel
@@ -24,7 +24,7 @@ struct screen {
 };
 
 // One axis of something that is placed: its column 0 lies at `position`, and again every `period`.
-struct stretch {
+struct axis_placement {
     int start, end; // the clip, on the upright panel
     int64_t position;
     int size, period;
@@ -40,10 +40,10 @@ void screen_init(struct screen *screen, const struct panel *panel, const struct 
 struct ratio screen_length(const struct screen *screen, struct length length, enum axis axis);
 // Where the first copy begins along one of the panel's axes.
 int64_t screen_position(const struct screen *screen, enum axis axis,
-                        const struct stretch upright[AXES]);
-// Sets a placement's clip, phase and period, given its plane.
-void screen_place(const struct screen *screen, const struct stretch upright[AXES],
+                        const struct axis_placement upright[AXES]);
+// Sets a placement's clip, phase and period, given its bitmap.
+void screen_place(const struct screen *screen, const struct axis_placement upright[AXES],
                   struct placement *placement);
 // Copies a frame as the panel scans it out to one as a viewer sees it.
-void screen_turn_upright(const struct screen *screen, const struct surface *panel,
-                         const struct surface *upright);
+void screen_rotate_upright(const struct screen *screen, const struct surface *panel,
+                           const struct surface *upright);

@@ -20,8 +20,8 @@ bool snapshot_init(struct snapshot *snapshot, struct show *show, bool upright, G
     if (!allocate(&snapshot->panel, screen->panel.width, screen->panel.height, error))
         return false;
     snapshot->picture = snapshot->panel;
-    bool turned = screen->turn.flipped[X] || screen->turn.flipped[Y];
-    return !upright || !turned ||
+    bool rotated = screen->rotation.flipped[X] || screen->rotation.flipped[Y];
+    return !upright || !rotated ||
            allocate(&snapshot->picture, screen->upright_size[X], screen->upright_size[Y], error);
 }
 
@@ -44,6 +44,6 @@ void snapshot_draw(struct snapshot *snapshot, const struct cue *cue)
         painter_forget(&snapshot->painter);
     }
     if (snapshot->picture.pixels != snapshot->panel.pixels)
-        screen_turn_upright(show_screen(snapshot->painter.show), &snapshot->panel,
-                            &snapshot->picture);
+        screen_rotate_upright(show_screen(snapshot->painter.show), &snapshot->panel,
+                              &snapshot->picture);
 }

@@ -113,7 +113,7 @@ struct tilemap *ticker_create(const struct text *text, const struct layout layou
                             tilemap_create(), cuts,   slices,    known};
     struct grid grid = {{(int)cuts->len - 1, 1}, slice_edge, page_at, &slicer};
     if (!slice_text(&slicer, text, error) ||
-        !tilemap_cut_windows(slicer.tilemap, &grid, &workshop->screen->turn, error))
+        !tilemap_place_tiles(slicer.tilemap, &grid, &workshop->screen->rotation, error))
         g_clear_pointer(&slicer.tilemap, tilemap_destroy);
     image_destroy(slicer.page);
     return slicer.tilemap;

@@ -1,9 +1,9 @@
 #include "scene/tilemap.h"
 
 // A grid as the panel sees it.
-struct turned_grid {
+struct rotated_grid {
     const struct grid *grid;
-    const struct turn *turn;
+    const struct rotation *rotation;
     const struct tilemap *tilemap;
     int cells[AXES], size[AXES];
 };
@@ -23,72 +23,76 @@ struct tilemap *tilemap_create(void)
     return tilemap;
 }
 
-static int edge_of(const struct turned_grid *turned, enum axis axis, int cell)
+static int edge_of(const struct rotated_grid *rotated, enum axis axis, int cell)
 {
-    const struct grid *grid = turned->grid;
-    enum axis source = turned->turn->source[axis];
-    return turned->turn->flipped[axis]
-               ? turned->size[axis] - grid->edge(grid->data, source, turned->cells[axis] - cell)
+    const struct grid *grid = rotated->grid;
+    enum axis source = rotated->rotation->source[axis];
+    return rotated->rotation->flipped[axis]
+               ? rotated->size[axis] - grid->edge(grid->data, source, rotated->cells[axis] - cell)
                : grid->edge(grid->data, source, cell);
 }
 
 // False if the cell is clear.
-static bool find_window(const struct turned_grid *turned, const int place[AXES],
-                        struct span *window)
+static bool find_tile_span(const struct rotated_grid *rotated, const int place[AXES],
+                           struct span *tile_span)
 {
-    const struct turn *turn = turned->turn;
+    const struct rotation *rotation = rotated->rotation;
     int cell[AXES], origin[AXES];
     for (int axis = X; axis < AXES; axis++)
-        cell[turn->source[axis]] =
-            turn->flipped[axis] ? turned->cells[axis] - 1 - place[axis] : place[axis];
-    int number = turned->grid->tile_at(turned->grid->data, cell, origin);
+        cell[rotation->source[axis]] =
+            rotation->flipped[axis] ? rotated->cells[axis] - 1 - place[axis] : place[axis];
+    int number = rotated->grid->tile_at(rotated->grid->data, cell, origin);
     if (number < 0)
         return false;
-    *window = (struct span){edge_of(turned, X, place[X]), edge_of(turned, X, place[X] + 1),
-                            SPAN_WINDOW, .value = (uint32_t)number};
-    const struct layout *pattern = tilemap_tile(turned->tilemap, window->value)->artwork->layout;
+    *tile_span = (struct span){edge_of(rotated, X, place[X]), edge_of(rotated, X, place[X] + 1),
+                               SPAN_TILE, .value = (uint32_t)number};
+    const struct layout *pattern =
+        tilemap_tile(rotated->tilemap, tile_span->value)->artwork->layout;
     for (int axis = X; axis < AXES; axis++) {
-        enum axis source = turn->source[axis];
-        int corner = turn->flipped[axis] ? turned->size[axis] - origin[source] : origin[source];
-        window->phase[axis] = (int)floor_modulo(-corner, pattern[source].size);
+        enum axis source = rotation->source[axis];
+        int corner =
+            rotation->flipped[axis] ? rotated->size[axis] - origin[source] : origin[source];
+        tile_span->phase[axis] = (int)floor_modulo(-corner, pattern[source].size);
     }
-    return window->start < window->end;
+    return tile_span->start < tile_span->end;
 }
 
-static size_t find_row_of_windows(const struct turned_grid *turned, int row, struct span *windows)
+static size_t find_row_of_tile_spans(const struct rotated_grid *rotated, int row,
+                                     struct span *tile_spans)
 {
     size_t count = 0;
-    for (int column = 0; column < turned->cells[X]; column++) {
-        struct span *window = &windows[count], *last = count > 0 ? window - 1 : NULL;
-        if (!find_window(turned, (const int[]){column, row}, window))
+    for (int column = 0; column < rotated->cells[X]; column++) {
+        struct span *tile_span = &tile_spans[count], *last = count > 0 ? tile_span - 1 : NULL;
+        if (!find_tile_span(rotated, (const int[]){column, row}, tile_span))
             continue;
-        if (last && last->end == window->start && last->value == window->value &&
-            last->phase[X] == window->phase[X] && last->phase[Y] == window->phase[Y])
-            last->end = window->end;
+        if (last && last->end == tile_span->start && last->value == tile_span->value &&
+            last->phase[X] == tile_span->phase[X] && last->phase[Y] == tile_span->phase[Y])
+            last->end = tile_span->end;
         else
             count++;
     }
     return count;
 }
 
-bool tilemap_cut_windows(struct tilemap *tilemap, const struct grid *grid, const struct turn *turn,
-                         GError **error)
+bool tilemap_place_tiles(struct tilemap *tilemap, const struct grid *grid,
+                         const struct rotation *rotation, GError **error)
 {
-    struct turned_grid turned = {grid, turn, tilemap};
+    struct rotated_grid rotated = {grid, rotation, tilemap};
     for (int axis = X; axis < AXES; axis++) {
-        turned.cells[axis] = grid->size[turn->source[axis]];
-        turned.size[axis] = grid->edge(grid->data, turn->source[axis], turned.cells[axis]);
+        rotated.cells[axis] = grid->size[rotation->source[axis]];
+        rotated.size[axis] = grid->edge(grid->data, rotation->source[axis], rotated.cells[axis]);
     }
-    tilemap->plane =
-        plane_create(turned.size[X], turned.size[Y], PLANE_WINDOWS, turned.cells[Y], error);
-    if (!tilemap->plane)
+    tilemap->bitmap =
+        bitmap_create(rotated.size[X], rotated.size[Y], BITMAP_TILES, rotated.cells[Y], error);
+    if (!tilemap->bitmap)
         return false;
-    g_autofree struct span *windows = g_new(struct span, turned.cells[X]);
-    for (int row = 0; row < turned.cells[Y]; row++)
-        if (!plane_add_windows(tilemap->plane, windows, find_row_of_windows(&turned, row, windows),
-                               edge_of(&turned, Y, row + 1) - edge_of(&turned, Y, row), error))
+    g_autofree struct span *tile_spans = g_new(struct span, rotated.cells[X]);
+    for (int row = 0; row < rotated.cells[Y]; row++)
+        if (!bitmap_add_tiles(tilemap->bitmap, tile_spans,
+                              find_row_of_tile_spans(&rotated, row, tile_spans),
+                              edge_of(&rotated, Y, row + 1) - edge_of(&rotated, Y, row), error))
             return false;
-    plane_seal(tilemap->plane);
+    bitmap_seal(tilemap->bitmap);
     return true;
 }
 
@@ -96,21 +100,21 @@ void tilemap_destroy(struct tilemap *tilemap)
 {
     if (!tilemap)
         return;
-    plane_destroy(tilemap->plane);
+    bitmap_destroy(tilemap->bitmap);
     g_array_unref(tilemap->tiles);
     g_free(tilemap);
 }
 
 void tile_place(const struct tile *tile, const struct screen *screen,
-                const struct stretch map[AXES], const int64_t shift[AXES],
+                const struct axis_placement map[AXES], const int64_t shift[AXES],
                 struct placement *pattern)
 {
     for (int axis = X; axis < AXES; axis++) {
-        enum axis source = screen->turn.source[axis];
-        int64_t phase = screen->turn.flipped[axis] ? -shift[source] : shift[source];
+        enum axis source = screen->rotation.source[axis];
+        int64_t phase = screen->rotation.flipped[axis] ? -shift[source] : shift[source];
         pattern->anchored[axis] = tile->unbroken[source];
         phase -= pattern->anchored[axis] ? screen_position(screen, axis, map) : 0;
-        pattern->period[axis] = axis == X ? pattern->plane->width : pattern->plane->height;
+        pattern->period[axis] = axis == X ? pattern->bitmap->width : pattern->bitmap->height;
         pattern->phase[axis] = (int)floor_modulo(phase, tile->artwork->layout[source].size);
     }
 }

@@ -1,5 +1,5 @@
-// A map of shifting tiles: a plane of windows, each onto the pattern of its cell's tile. The
-// windows move with the map and each pattern by itself, so no pixel is ever moved in memory.
+// A map of shifting tiles: a bitmap of spans, each showing the pattern of its cell's tile. The
+// spans move with the map and each pattern by itself, so no pixel is ever moved in memory.
 #pragma once
 
 #include "scene/artwork.h"
@@ -14,8 +14,8 @@ struct tile {
 };
 
 struct tilemap {
-    struct plane *plane;
-    GArray *tiles; // a window's value is a position in this
+    struct bitmap *bitmap;
+    GArray *tiles; // a span's value is a position in this
 };
 
 // A map's cells, upright.
@@ -29,15 +29,15 @@ struct grid {
 };
 
 struct tilemap *tilemap_create(void);
-// Makes the plane, once the tiles are there.
-bool tilemap_cut_windows(struct tilemap *tilemap, const struct grid *grid, const struct turn *turn,
-                         GError **error);
+// Makes the bitmap, once the tiles are there.
+bool tilemap_place_tiles(struct tilemap *tilemap, const struct grid *grid,
+                         const struct rotation *rotation, GError **error);
 void tilemap_destroy(struct tilemap *tilemap);
 
-// Sets the phase and period of a tile's pattern, given its plane, the map, and how far the pattern
+// Sets the phase and period of a tile's pattern, given its bitmap, the map, and how far the pattern
 // is shifted against that.
 void tile_place(const struct tile *tile, const struct screen *screen,
-                const struct stretch map[AXES], const int64_t shift[AXES],
+                const struct axis_placement map[AXES], const int64_t shift[AXES],
                 struct placement *pattern);
 
 static inline struct tile *tilemap_tile(const struct tilemap *tilemap, guint number)

@@ -27,10 +27,10 @@ static void locate(struct audience *audience, const struct screen *screen, const
                    bool pressed, double at[AXES])
 {
     for (int along = X; along < AXES; along++) {
-        enum axis axis = screen->turn.source[along];
+        enum axis axis = screen->rotation.source[along];
         double half = screen->upright_size[axis] / 2.0, *place = &audience->from_center[axis];
         if (deed->place == PLACE_ON_PANEL)
-            *place = (2 * deed->at[along] - 1) * (screen->turn.flipped[along] ? -half : half);
+            *place = (2 * deed->at[along] - 1) * (screen->rotation.flipped[along] ? -half : half);
         else if (deed->place == PLACE_RELATIVE)
             *place += deed->at[axis];
         if (!pressed)

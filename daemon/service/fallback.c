@@ -4,8 +4,8 @@
 
 #include "base/file.h"
 
-#define CARD_LINES 4
-#define CARD_LINE_CHARACTERS 240
+#define ERROR_LINES 4
+#define ERROR_LINE_CHARACTERS 240
 
 static char *last_good_path(void)
 {
@@ -32,19 +32,19 @@ bool fallback_save_last_good(const struct config *config, GError **error)
                                     0600, error);
 }
 
-static void add_displays(GString *card, const struct config *config)
+static void add_displays(GString *error_screen, const struct config *config)
 {
     for (guint i = 0; i < config->displays->len; i++) {
         const struct display_config *display = config->displays->pdata[i];
         if (display->section.broken)
             continue;
-        g_string_append_printf(card, "[%s]\n", display->section.title);
+        g_string_append_printf(error_screen, "[%s]\n", display->section.title);
         if (section_sets(&display->section, "rotate"))
-            g_string_append_printf(card, "rotate = %d\n", display->rotate);
+            g_string_append_printf(error_screen, "rotate = %d\n", display->rotate);
         if (display->host)
-            g_string_append_printf(card, "host = %s\n", display->host);
+            g_string_append_printf(error_screen, "host = %s\n", display->host);
         if (display->connector && config->displays->len > 1)
-            g_string_append_printf(card, "connector = %s\n", display->connector);
+            g_string_append_printf(error_screen, "connector = %s\n", display->connector);
     }
 }
 
@@ -59,21 +59,21 @@ char **fallback_rank_problems(const char *problems)
     return g_strv_builder_end(ranked);
 }
 
-GBytes *fallback_card(const char *problem, const struct config *config)
+GBytes *fallback_error_screen(const char *problem, const struct config *config)
 {
-    GString *card = g_string_new(NULL);
+    GString *error_screen = g_string_new(NULL);
     if (config)
-        add_displays(card, config);
+        add_displays(error_screen, config);
     if (config && config_input(config)->console)
-        g_string_append(card, "[input]\nconsole = yes\n");
-    g_string_append(card, "[scene]\nwidth = 1000\nbackground = #24344d\n"
-                          "[layer card]\nsize = 20\nwidth = 84%\nleft = center\ntop = 12%\n"
-                          "text = This sign cannot load its file.\n");
+        g_string_append(error_screen, "[input]\nconsole = yes\n");
+    g_string_append(error_screen, "[scene]\nwidth = 1000\nbackground = #24344d\n"
+                                  "[layer card]\nsize = 20\nwidth = 84%\nleft = center\ntop = 12%\n"
+                                  "text = This sign cannot load its file.\n");
     g_auto(GStrv) lines = fallback_rank_problems(problem);
-    for (int i = 0; i < CARD_LINES && lines[i]; i++) {
+    for (int i = 0; i < ERROR_LINES && lines[i]; i++) {
         g_autofree char *line =
-            g_utf8_substring(lines[i], 0, MIN(g_utf8_strlen(lines[i], -1), CARD_LINE_CHARACTERS));
-        g_string_append_printf(card, "text =\ntext = %s\n", line);
+            g_utf8_substring(lines[i], 0, MIN(g_utf8_strlen(lines[i], -1), ERROR_LINE_CHARACTERS));
+        g_string_append_printf(error_screen, "text =\ntext = %s\n", line);
     }
-    return g_string_free_to_bytes(card);
+    return g_string_free_to_bytes(error_screen);
 }

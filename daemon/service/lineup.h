@@ -16,7 +16,7 @@ struct lineup_entry {
 
 struct lineup {
     struct config *config; // NULL in an empty lineup
-    enum { FROM_FILE, FROM_LAST_GOOD, FROM_CARD } origin;
+    enum { FROM_FILE, FROM_LAST_GOOD, FROM_ERROR_SCREEN } origin;
     GPtrArray *cards; // that are held; may be NULL
     struct lineup_entry *entries;
     guint count;

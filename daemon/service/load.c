@@ -42,17 +42,17 @@ static bool try_text(struct load *load, GBytes *text)
     return loaded;
 }
 
-static void try_card(struct load *load)
+static void try_error_screen(struct load *load)
 {
     const struct config *shown = load->before.config;
-    GBytes *card = fallback_card(load->error, load->read ? load->read : shown);
-    if (shown && g_bytes_equal(card, shown->text)) {
-        g_bytes_unref(card);
+    GBytes *error_screen = fallback_error_screen(load->error, load->read ? load->read : shown);
+    if (shown && g_bytes_equal(error_screen, shown->text)) {
+        g_bytes_unref(error_screen);
         try_current(load);
-    } else if (!try_text(load, card)) {
-        try_text(load, fallback_card(load->error, NULL));
+    } else if (!try_text(load, error_screen)) {
+        try_text(load, fallback_error_screen(load->error, NULL));
     }
-    load->after.origin = FROM_CARD;
+    load->after.origin = FROM_ERROR_SCREEN;
 }
 
 void load_run(struct load *load)
@@ -60,13 +60,13 @@ void load_run(struct load *load)
     if (load->reread && try_file(load))
         return;
     bool wants_better =
-        load->error && (load->before.origin == FROM_CARD || load->role == ROLE_PREVIEW);
+        load->error && (load->before.origin == FROM_ERROR_SCREEN || load->role == ROLE_PREVIEW);
     if (load->before.config && !wants_better && try_current(load))
         return;
     if (load->role == ROLE_SERVICE && try_text(load, fallback_read_last_good()))
         load->after.origin = FROM_LAST_GOOD;
     else if (load->role != ROLE_TERMINAL)
-        try_card(load);
+        try_error_screen(load);
 }
 
 void load_finish(struct load *load)

@@ -6,8 +6,8 @@
 // Above all, it decides what shows when the file does not load.
 enum role {
     ROLE_TERMINAL, // the old picture, if there is one
-    ROLE_SERVICE,  // that, or else the last file that loaded, or else the card
-    ROLE_PREVIEW,  // the card, at once; and saving a file reloads it
+    ROLE_SERVICE,  // that, or else the last file that loaded, or else the error screen
+    ROLE_PREVIEW,  // the error screen, at once; and saving a file reloads it
 };
 
 struct load {

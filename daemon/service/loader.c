@@ -70,8 +70,9 @@ static const char *describe_outcome(const struct load *load)
         return "is loaded";
     if (load->after.config == load->before.config || !load->after.config)
         return "was rejected; the picture stays as it is";
-    return load->after.origin == FROM_CARD ? "does not load; the screen says why"
-                                           : "does not load; the last file that did is shown";
+    return load->after.origin == FROM_ERROR_SCREEN
+               ? "does not load; the screen says why"
+               : "does not load; the last file that did is shown";
 }
 
 // What somebody asked for is always answered. What goes on by itself is told when it changes.

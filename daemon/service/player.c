@@ -54,7 +54,7 @@ static int64_t next_frame(const struct player *player)
 static struct area draw(struct player *player)
 {
     player->stale = false;
-    player->output->rotation = show_screen(player->director.show)->turn.degrees;
+    player->output->rotation = show_screen(player->director.show)->rotation.degrees;
     return painter_draw(&player->painter, &player->director.cue,
                         output_back_buffer(player->output));
 }

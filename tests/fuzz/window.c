@@ -1,10 +1,10 @@
 // A time window: one that is taken holds from its first minute to its last, on its days alone.
-#include "config/window.h"
+#include "config/time_window.h"
 #include "target.h"
 
 #define MINUTES_A_DAY (24 * 60)
 
-static bool holds(const struct window *window, guint32 day, int minute)
+static bool holds(const struct time_window *window, guint32 day, int minute)
 {
     GDate date = {0};
     struct tm local;
@@ -13,10 +13,10 @@ static bool holds(const struct window *window, guint32 day, int minute)
     local.tm_hour = minute % MINUTES_A_DAY / 60;
     local.tm_min = minute % 60;
     g_autoptr(GArray) windows = g_array_new(FALSE, FALSE, sizeof *window);
-    return windows_hold(g_array_append_vals(windows, window, 1), &local);
+    return time_windows_hold(g_array_append_vals(windows, window, 1), &local);
 }
 
-static void check_day(const struct window *window, guint32 day)
+static void check_day(const struct time_window *window, guint32 day)
 {
     GDate date = {0};
     g_date_set_julian(&date, day);
@@ -33,8 +33,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (size == 0 || !g_utf8_validate_len((const char *)data, size, NULL))
         return 0;
     g_autofree char *text = g_strndup((const char *)data, size);
-    struct window window;
-    if (!window_parse(text, &window))
+    struct time_window window;
+    if (!time_window_parse(text, &window))
         return 0;
     g_assert_cmpuint(window.first_day, <=, window.last_day);
     g_assert_true(window.start_minute >= 0 && window.start_minute < MINUTES_A_DAY);

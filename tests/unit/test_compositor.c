@@ -8,8 +8,8 @@
 #define GUARD 0xa5
 
 struct sample {
-    struct plane *plane;
-    uint32_t *pixels; // as plane_add_row takes them
+    struct bitmap *bitmap;
+    uint32_t *pixels; // as bitmap_add_row takes them
     struct palette own_palette;
 };
 
@@ -60,22 +60,22 @@ static void fill_row(uint32_t *row, int width, const struct palette *palette, bo
     }
 }
 
-static void make_plane(struct sample *sample, const struct palette *palette,
-                       enum plane_format format, bool bottom)
+static void make_bitmap(struct sample *sample, const struct palette *palette,
+                        enum bitmap_format format, bool bottom)
 {
     int width = roll_size(2500), height = roll_size(12);
     bool translucent = !bottom && roll(0, 1);
     sample->pixels = g_new(uint32_t, (size_t)width * (size_t)height);
-    sample->plane = plane_create(width, height, format, height, NULL);
+    sample->bitmap = bitmap_create(width, height, format, height, NULL);
     for (int y = 0, count; y < height; y += count) {
         uint32_t *row = sample->pixels + (ptrdiff_t)y * width;
         fill_row(row, width, palette, !bottom && roll(0, 5), translucent);
         count = roll(0, 2) ? 1 : roll(1, height - y);
         for (ptrdiff_t i = 1; i < count; i++)
             memcpy(row + i * width, row, (size_t)width * sizeof *row);
-        g_assert_true(plane_add_row(sample->plane, row, count, NULL));
+        g_assert_true(bitmap_add_row(sample->bitmap, row, count, NULL));
     }
-    plane_seal(sample->plane);
+    bitmap_seal(sample->bitmap);
 }
 
 static void add_layer(struct trial *trial, bool all_shared)
@@ -87,15 +87,15 @@ static void add_layer(struct trial *trial, bool all_shared)
     if (kind >= 3)
         fill_palette(&sample->own_palette, kind == 4);
     layer->palette = kind == 0 ? &trial->shared_palette : kind >= 3 ? &sample->own_palette : NULL;
-    make_plane(sample, layer->palette,
-               !layer->palette ? PLANE_RGB
-               : kind == 4     ? PLANE_INDEXED_SOFT
-                               : PLANE_INDEXED,
-               bottom);
-    layer->plane = sample->plane;
+    make_bitmap(sample, layer->palette,
+                !layer->palette ? BITMAP_RGB
+                : kind == 4     ? BITMAP_INDEXED_SOFT
+                                : BITMAP_INDEXED,
+                bottom);
+    layer->bitmap = sample->bitmap;
     for (int axis = X; axis < AXES; axis++) {
         int room = axis == X ? trial->width : trial->height;
-        int size = axis == X ? layer->plane->width : layer->plane->height;
+        int size = axis == X ? layer->bitmap->width : layer->bitmap->height;
         bool clipped = !bottom && roll(0, 3) == 0, once = !bottom && roll(0, 4) == 0;
         layer->start[axis] = clipped ? roll(0, room) : 0;
         layer->end[axis] = clipped ? roll(layer->start[axis], room) : room;
@@ -116,9 +116,9 @@ static uint32_t reference_pixel(const struct trial *trial, int layer_count, cons
         int x = (at[X] + layer->phase[X]) % layer->period[X],
             y = (at[Y] + layer->phase[Y]) % layer->period[Y];
         if (at[X] < layer->start[X] || at[X] >= layer->end[X] || at[Y] < layer->start[Y] ||
-            at[Y] >= layer->end[Y] || x >= layer->plane->width || y >= layer->plane->height)
+            at[Y] >= layer->end[Y] || x >= layer->bitmap->width || y >= layer->bitmap->height)
             continue;
-        uint32_t color = trial->samples[i].pixels[y * layer->plane->width + x], result = 0;
+        uint32_t color = trial->samples[i].pixels[y * layer->bitmap->width + x], result = 0;
         if (layer->palette)
             color = color == INDEX_CLEAR ? COLOR_CLEAR : layer->palette->colors[color];
         for (int channel = 0; channel < 4; channel++)
@@ -194,7 +194,7 @@ static void test_random_layers(void)
             add_layer(trial, round % 3 == 0);
         check_trial(trial);
         for (int i = 0; i < trial->layer_count; i++) {
-            plane_destroy(trial->samples[i].plane);
+            bitmap_destroy(trial->samples[i].bitmap);
             g_free(trial->samples[i].pixels);
         }
     }
@@ -202,7 +202,7 @@ static void test_random_layers(void)
 
 static void test_blend_is_exact_for_every_value(void)
 {
-    static _Alignas(LINE_BYTES) uint32_t row[256], source[256];
+    static _Alignas(CACHE_LINE_BYTES) uint32_t row[256], source[256];
     for (int level = 0; kernels_supported(level); level++)
         for (uint32_t alpha = 0; alpha < 256; alpha++) {
             for (uint32_t value = 0; value < 256; value++) {

@@ -1,8 +1,8 @@
 // For each type of value, spellings that mean the same, and ones that are refused.
 #include <string.h>
 
+#include "config/time_window.h"
 #include "config/values.h"
-#include "config/window.h"
 
 #define TEXTS(...)                                                                                 \
     (const char *const[])                                                                          \
@@ -54,7 +54,7 @@ static const struct row {
      TEXTS("90", "90s", "90 S", "1.5min", "90000ms", "1/40 h"),
      TEXTS("", "s", "-1s", "5m", "1:30", "1min 30s", "90 sec", "1001h")},
     {"no-duration", &value_duration, MEANS(int64_t, 0), TEXTS("0", "0ms"), TEXTS("none")},
-    {"turn", &value_turn, MEANS(int64_t, 100000), TEXTS("100ms", "0.1"), TEXTS("0", "99ms")},
+    {"turn", &value_interval, MEANS(int64_t, 100000), TEXTS("100ms", "0.1"), TEXTS("0", "99ms")},
     {"yes", &value_boolean, MEANS(bool, true), TEXTS("yes", "TRUE", "On", "1"),
      TEXTS("", "y", "2", "yes please")},
     {"no", &value_boolean, MEANS(bool, false), TEXTS("No", "false", "off", "0"), TEXTS("none")},
@@ -91,7 +91,8 @@ static void describe_string(const void *value, GString *text)
 
 static void describe_window(const void *value, GString *text)
 {
-    const struct window *window = &g_array_index(*(GArray *const *)value, struct window, 0);
+    const struct time_window *window =
+        &g_array_index(*(GArray *const *)value, struct time_window, 0);
     for (int day = 0; day < 7; day++)
         g_string_append_c(text, window->days >> day & 1 ? "MTWTFSS"[day] : '.');
     g_string_append_printf(text, " %d-%d", window->start_minute, window->end_minute);
@@ -119,20 +120,20 @@ static const struct owning_row {
     {"auto", &value_name_or_auto, describe_string, "nothing", TEXTS("auto", "Auto"), TEXTS("")},
     {"clock", &value_clock, describe_string, "%a %H:%M 5%%", TEXTS("%a %H:%M 5%%"),
      TEXTS("", "hh:mm", "%H:%", "%Q")},
-    {"weekdays", &value_window, describe_window, "MTWTF.. 540-900",
+    {"weekdays", &value_time_window, describe_window, "MTWTF.. 540-900",
      TEXTS("Mon-Fri 09:00-15:00", "monday \u2013 FRIDAY, 9:00 - 15:00",
            "Mon,Tues-Thurs,Fri 9:00-15:00"),
      TEXTS("", "Mon-", "Mo-Fr", "Mon Fri", "Mondays", "9-15", "9:0-15:00", "9:000-15:00",
            "9.00-15.00", "9:00", "9:00-15:60", "9:00am-3:00pm", "9:00-15:00 Mon")},
-    {"night", &value_window, describe_window, "M...FSS 1080-120",
+    {"night", &value_time_window, describe_window, "M...FSS 1080-120",
      TEXTS("Fri-Mon 18:00-02:00", "Mon, Fri, Sat, Sun 18:00-2:00"),
      TEXTS("18:00-26:00", "24:00-02:00", "18:00-18:00", "9:00-12:00, 14:00-18:00")},
-    {"always", &value_window, describe_window, "MTWTFSS 0-1440",
+    {"always", &value_time_window, describe_window, "MTWTFSS 0-1440",
      TEXTS("always", "Mon-Sun", "Wed-Tue", "00:00-24:00"), TEXTS("always Mon")},
-    {"never", &value_window, describe_window, "....... 0-1440", TEXTS("never", "Never"),
+    {"never", &value_time_window, describe_window, "....... 0-1440", TEXTS("never", "Never"),
      TEXTS("never Mon")},
     // The days are numbered as by Python's date.toordinal().
-    {"dates", &value_window, describe_window, "MTWTFSS 0-1440 740316..740406",
+    {"dates", &value_time_window, describe_window, "MTWTFSS 0-1440 740316..740406",
      TEXTS("2027-12-01..2028-02-29", "2027-12-1 .. 2028-2-29"),
      TEXTS("2027-02-29", "2027-13-01", "2027-12-26..2027-12-01", "2027-12-01..", "01.12.2027",
            "12/01/2027", "27-12-01", "2027-12-01-2027-12-26", "Mon 2027-12-01..2027-12-05")},

@@ -5,8 +5,8 @@
 #include "output/output.h"
 
 // Fails where there is no desktop.
-bool windows_init(GError **error);
+bool sdl_init(GError **error);
 // The window opens when the output is started.
-struct output *window_create(const char *name, const struct panel *panel, GError **error);
+struct output *sdl_output_create(const char *name, const struct panel *panel, GError **error);
 // Returns false once the user wants to leave.
-bool windows_dispatch(void (*on_deed)(void *data, const struct deed *deed), void *data);
+bool sdl_poll(void (*on_deed)(void *data, const struct deed *deed), void *data);

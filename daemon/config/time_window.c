@@ -1,4 +1,4 @@
-#include "config/window.h"
+#include "config/time_window.h"
 
 #include <string.h>
 
@@ -71,13 +71,13 @@ static bool scan_time(const char **at, int *minute)
 }
 
 // Day 1 was a Monday.
-static bool starts_on(const struct window *window, guint32 day)
+static bool starts_on(const struct time_window *window, guint32 day)
 {
     return window->days >> (day - 1) % DAYS_A_WEEK & 1 && day >= window->first_day &&
            day <= window->last_day;
 }
 
-static const char *fault_of_dates(const struct window *window)
+static const char *fault_of_dates(const struct time_window *window)
 {
     if (window->first_day == G_DATE_BAD_JULIAN || window->last_day == G_DATE_BAD_JULIAN)
         return "the calendar has no such date; the order is year, month, day";
@@ -89,7 +89,7 @@ static const char *fault_of_dates(const struct window *window)
     return "none of its dates falls on one of its days";
 }
 
-static const char *fault_of_times(const struct window *window)
+static const char *fault_of_times(const struct time_window *window)
 {
     if (window->start_minute >= MINUTES_A_DAY || window->end_minute > MINUTES_A_DAY)
         return "a day runs from 00:00 to 24:00, and a night is written like 18:00-02:00";
@@ -99,9 +99,9 @@ static const char *fault_of_times(const struct window *window)
 }
 
 // Returns NULL, MALFORMED, or why a window that is well formed makes no sense.
-static const char *read_window(const char *text, struct window *window)
+static const char *read_window(const char *text, struct time_window *window)
 {
-    *window = (struct window){EVERY_DAY, 1, UINT32_MAX, 0, MINUTES_A_DAY};
+    *window = (struct time_window){EVERY_DAY, 1, UINT32_MAX, 0, MINUTES_A_DAY};
     bool never = scan_word(&text, "never");
     if (never || scan_word(&text, "always")) {
         window->days = never ? 0 : EVERY_DAY;
@@ -124,25 +124,25 @@ static const char *read_window(const char *text, struct window *window)
     return fault ? fault : fault_of_times(window);
 }
 
-bool window_parse(const char *text, struct window *window)
+bool time_window_parse(const char *text, struct time_window *window)
 {
     return !read_window(text, window);
 }
 
-const char *window_fault(const char *text)
+const char *time_window_fault(const char *text)
 {
-    const char *fault = read_window(text, &(struct window){0});
+    const char *fault = read_window(text, &(struct time_window){0});
     return fault && *fault ? fault : NULL;
 }
 
-bool windows_hold(const GArray *windows, const struct tm *local)
+bool time_windows_hold(const GArray *windows, const struct tm *local)
 {
     GDate date = {0};
     g_date_set_dmy(&date, (GDateDay)local->tm_mday, (GDateMonth)(local->tm_mon + 1),
                    (GDateYear)(local->tm_year + 1900));
     int minute = local->tm_hour * 60 + local->tm_min;
     for (guint i = 0; i < windows->len; i++) {
-        const struct window *window = &g_array_index(windows, struct window, i);
+        const struct time_window *window = &g_array_index(windows, struct time_window, i);
         bool started = minute >= window->start_minute, ended = minute >= window->end_minute;
         bool overnight = window->end_minute < window->start_minute;
         // The small hours belong to the day before.

@@ -1,4 +1,4 @@
-#include "preview/keys.h"
+#include "preview/sdl_keys.h"
 
 #include <SDL_keyboard.h>
 #include <glib.h>

@@ -5,13 +5,13 @@
 #include <stdbool.h>
 #include <time.h>
 
-struct window {
+struct time_window {
     unsigned days;                // a bit for each, from Monday; none for "never"
     guint32 first_day, last_day;  // as GDate counts them
     int start_minute, end_minute; // it runs into the next day if the end is not after the start
 };
 
-bool window_parse(const char *text, struct window *window);
+bool time_window_parse(const char *text, struct time_window *window);
 // Why the text does not parse, if there is more to say than that; otherwise NULL.
-const char *window_fault(const char *text);
-bool windows_hold(const GArray *windows, const struct tm *local);
+const char *time_window_fault(const char *text);
+bool time_windows_hold(const GArray *windows, const struct tm *local);
