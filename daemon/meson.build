@@ -53,7 +53,7 @@ modules = {
   },
   'compose': {
     'files': [
-      'bitmap', 'compositor', 'cursor', 'frame', 'kernels', 'kernels_scalar', 'scanline',
+      'bitmap', 'compositor', 'frame', 'kernels', 'kernels_scalar', 'scanline', 'span_iterator',
     ],
   },
   'config': {
@@ -79,9 +79,10 @@ modules = {
   },
   'scene': {
     'files': [
-      'arrangement', 'artwork', 'caption', 'charmap', 'color_path', 'crew', 'director', 'gesture',
-      'inks', 'layer', 'layout', 'motion', 'movement', 'painter', 'picture', 'sampler', 'scene',
-      'schedule', 'screen', 'show', 'snapshot', 'source', 'stock', 'ticker', 'tilemap', 'workshop',
+      'build_context', 'cache', 'caption', 'charmap', 'color_path', 'color_table', 'gesture',
+      'layer', 'layer_state', 'layout', 'motion', 'picture', 'playlist', 'render_pool', 'renderer',
+      'sampler', 'scene', 'scene_state', 'schedule', 'screen', 'sequencer', 'snapshot', 'source',
+      'texture', 'ticker', 'tilemap',
     ],
   },
   'output': {
@@ -96,9 +97,9 @@ modules = {
   },
   'service': {
     'files': [
-      'audience', 'commands', 'control', 'daemon', 'fallback', 'keeper', 'lineup', 'load', 'loader',
-      'log', 'pace', 'player', 'protocol', 'sandbox', 'screenshot', 'seat', 'status', 'timer',
-      'upkeep', 'watcher', 'worker',
+      'access_check', 'commands', 'daemon', 'fallback', 'fd_store', 'frame_clock', 'input_router',
+      'load', 'loader', 'log', 'output_config', 'player', 'protocol', 'screenshot', 'seat',
+      'server', 'status', 'timer', 'upkeep', 'watcher', 'worker',
     ],
     'sees': [json, systemd],
   },
@@ -125,7 +126,7 @@ executable(
   'cli/bench.c',
   'cli/check.c',
   'cli/program.c',
-  'cli/rehearsal.c',
+  'cli/offline.c',
   'cli/remote.c',
   'cli/render.c',
   dependencies: core,

@@ -1,4 +1,4 @@
-foreach name : ['compositor', 'director', 'modes', 'painter', 'time', 'values']
+foreach name : ['compositor', 'sequencer', 'modes', 'renderer', 'time', 'values']
   program = executable('test_' + name, 'unit/test_@0@.c'.format(name), dependencies: [core, libdrm])
   test(name, program, protocol: 'tap', timeout: 300)
 endforeach

@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 
-#define LARGEST_FILE_BYTES ((uint64_t)2 << 30)
+#define MAX_FILE_BYTES ((uint64_t)2 << 30)
 #define MAGIC(offset, text) offset, text, sizeof(text) - 1
 
 static const struct format {
@@ -74,7 +74,7 @@ static bool starts_like_xml(const struct encoded *file)
 
 struct image *image_load(const char *path, const struct size_hint *hint, GError **error)
 {
-    g_autoptr(GBytes) contents = file_read(path, LARGEST_FILE_BYTES, error);
+    g_autoptr(GBytes) contents = file_read(path, MAX_FILE_BYTES, error);
     if (!contents)
         return NULL;
     struct encoded file = {.path = path, .hint = hint};

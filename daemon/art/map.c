@@ -4,7 +4,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 
-#define LARGEST_FILE_BYTES (16 << 20)
+#define MAX_FILE_BYTES (16 << 20)
 
 bool map_parse(struct map *map, char **lines, GError **error)
 {
@@ -37,7 +37,7 @@ bool map_parse(struct map *map, char **lines, GError **error)
 
 bool map_load(struct map *map, const char *path, GError **error)
 {
-    g_auto(GStrv) lines = file_read_lines(path, LARGEST_FILE_BYTES, error);
+    g_auto(GStrv) lines = file_read_lines(path, MAX_FILE_BYTES, error);
     return lines && map_parse(map, lines, error);
 }
 

@@ -4,7 +4,7 @@
 
 #include "base/file.h"
 
-#define LARGEST_TEXT_BYTES (1 << 20)
+#define MAX_TEXT_BYTES (1 << 20)
 
 static bool is_gimp(const char *first_line)
 {
@@ -75,7 +75,7 @@ int palette_file_parse(GBytes *contents, uint32_t colors[PALETTE_CAPACITY], GErr
 
 int palette_file_load(const char *path, uint32_t colors[PALETTE_CAPACITY], GError **error)
 {
-    g_autoptr(GBytes) contents = file_read(path, LARGEST_TEXT_BYTES, NULL);
+    g_autoptr(GBytes) contents = file_read(path, MAX_TEXT_BYTES, NULL);
     int count = contents ? palette_file_parse(contents, colors, error) : PALETTE_NOT_TEXT;
     if (count != PALETTE_NOT_TEXT)
         return count;

@@ -3,8 +3,8 @@
 
 #include "art/typeset.h"
 
-#define LARGEST_EM 2048
-#define LONGEST_TICKER_PIECE 400
+#define MAX_EM 2048
+#define MAX_TICKER_PIECE 400
 
 struct typesetter {
     struct text *text;
@@ -78,10 +78,10 @@ static int baseline_of(const struct piece *piece)
 // After a space if there is one, so that no word's letters are shaped apart.
 static const char *end_of_ticker_piece(const char *start, const char *end)
 {
-    if (end - start <= LONGEST_TICKER_PIECE)
+    if (end - start <= MAX_TICKER_PIECE)
         return end;
-    const char *space = memrchr(start, ' ', LONGEST_TICKER_PIECE);
-    return space ? space + 1 : g_utf8_find_prev_char(start, start + LONGEST_TICKER_PIECE);
+    const char *space = memrchr(start, ' ', MAX_TICKER_PIECE);
+    return space ? space + 1 : g_utf8_find_prev_char(start, start + MAX_TICKER_PIECE);
 }
 
 static void add_ticker_line(struct typesetter *setter, const char *start, const char *end,
@@ -239,8 +239,8 @@ struct text *text_create(const char *content, const struct text_style *style, GE
     struct typesetter setter = {0};
     if (!text_check(content, style->markup, error))
         return NULL;
-    if (MAX(style->em, style->outline_width) > LARGEST_EM) {
-        error_set(error, "has a size or an outline past the limit of %d screen pixels", LARGEST_EM);
+    if (MAX(style->em, style->outline_width) > MAX_EM) {
+        error_set(error, "has a size or an outline past the limit of %d screen pixels", MAX_EM);
         return NULL;
     }
     parse_content(&setter, content, style->markup);

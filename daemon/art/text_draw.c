@@ -4,7 +4,7 @@
 #include "art/typeset.h"
 
 // A stretch with no character in it is cut up too, so that its parts are found to be alike.
-#define WIDEST_CUT 256
+#define MAX_CUT 256
 
 static int compare_integers(gconstpointer a, gconstpointer b)
 {
@@ -32,7 +32,7 @@ GArray *text_cuts(const struct text *text)
     g_array_append_val(cuts, x);
     for (guint i = 0; i < starts->len; i++)
         while (x < g_array_index(starts, int, i)) {
-            x = MIN(x + WIDEST_CUT, g_array_index(starts, int, i));
+            x = MIN(x + MAX_CUT, g_array_index(starts, int, i));
             g_array_append_val(cuts, x);
         }
     return cuts;

@@ -13,7 +13,7 @@
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 // A line takes forty times the memory of its end in the file.
-#define MOST_LINES 65535
+#define MAX_LINES 65535
 
 // Looks for a near name in the deepest folder of the path that exists.
 static char *hint_at_neighbour(const char *path)
@@ -145,8 +145,8 @@ char **file_split_lines(GBytes *contents, int *bad_line)
 char **file_read_lines(const char *path, uint64_t limit, GError **error)
 {
     g_autoptr(GBytes) contents = file_read(path, limit, error);
-    if (contents && count_lines(contents) > MOST_LINES) {
-        error_set(error, "is longer than the limit of %d lines", MOST_LINES);
+    if (contents && count_lines(contents) > MAX_LINES) {
+        error_set(error, "is longer than the limit of %d lines", MAX_LINES);
         return NULL;
     }
     int bad_line = 0;

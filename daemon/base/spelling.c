@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#define LONGEST_WORD 255
+#define MAX_WORD 255
 
 static bool alike(char a, char b)
 {
@@ -14,7 +14,7 @@ static bool alike(char a, char b)
 // Edits from one word to the other, where swapping two neighbours is one and case is none.
 static int edit_distance(const char *a, int a_length, const char *b, int b_length)
 {
-    int rows[3][LONGEST_WORD + 1] = {{0}};
+    int rows[3][MAX_WORD + 1] = {{0}};
     for (int i = 0; i <= a_length; i++) {
         int *row = rows[i % 3];
         const int *above = rows[(i + 2) % 3], *above_that = rows[(i + 1) % 3];
@@ -37,7 +37,7 @@ void spelling_offer(struct spelling *spelling, const char *candidate)
 {
     int word_length = (int)strlen(spelling->word), length = (int)strlen(candidate);
     int most = MAX(word_length, length) * 2 / 5;
-    if (MAX(word_length, length) > LONGEST_WORD || ABS(word_length - length) > most)
+    if (MAX(word_length, length) > MAX_WORD || ABS(word_length - length) > most)
         return;
     int distance = edit_distance(spelling->word, word_length, candidate, length);
     if (distance <= most && (!spelling->nearest || distance < spelling->distance)) {

@@ -2,9 +2,9 @@
 #include <string.h>
 
 #include "base/clock.h"
-#include "cli/rehearsal.h"
+#include "cli/offline.h"
 #include "output/output.h"
-#include "scene/painter.h"
+#include "scene/renderer.h"
 #include "service/protocol.h"
 
 #define BENCH_FRAMES 600
@@ -17,83 +17,83 @@ struct timing {
     int threads;
 };
 
-static void time_frames(struct rehearsal *rehearsal, const struct output *output, int64_t first,
+static void time_frames(struct offline *offline, const struct output *output, int64_t first,
                         struct timing *timing)
 {
-    struct painter painter = {.most_threads = ALL_CORES};
+    struct renderer renderer = {.max_threads = ALL_CORES};
     // The daemon's buffers are faulted in before its first frame, too.
     for (int i = 0; i < 2; i++)
         memset(output->buffers[i].pixels, 0,
                output->buffers[i].pitch * (size_t)output->panel.height);
     for (int64_t i = 0; i < timing->frames; i++) {
-        rehearsal_seek(rehearsal, first + i);
-        painter_set_show(&painter, rehearsal->director.show);
-        painter_forget(&painter);
-        timing->threads = MAX(timing->threads, crew_size(painter.crew));
+        offline_seek(offline, first + i);
+        renderer_set_playlist(&renderer, offline->sequencer.playlist);
+        renderer_invalidate(&renderer);
+        timing->threads = MAX(timing->threads, render_pool_size(renderer.render_pool));
         int64_t start_ns = monotonic_ns();
-        painter_draw(&painter, &rehearsal->director.cue, &output->buffers[i % 2]);
+        renderer_draw(&renderer, &offline->sequencer.state, &output->buffers[i % 2]);
         double ms = (double)(monotonic_ns() - start_ns) / NS_PER_MS;
         timing->worst_ms = MAX(timing->worst_ms, ms);
         timing->mean_ms += ms / (double)timing->frames;
     }
-    painter_finish(&painter);
+    renderer_finish(&renderer);
 }
 
-static double load_of(const struct director *director, const struct timing *timing)
+static double load_of(const struct sequencer *sequencer, const struct timing *timing)
 {
-    return timing->mean_ms * director->show->venue.panel.refresh_mhz / 1e6;
+    return timing->mean_ms * sequencer->playlist->target.panel.refresh_mhz / 1e6;
 }
 
-static void print_text(const struct director *director, const struct timing *timing)
+static void print_text(const struct sequencer *sequencer, const struct timing *timing)
 {
-    const struct venue *venue = &director->show->venue;
-    double load = load_of(director, timing);
+    const struct target *target = &sequencer->playlist->target;
+    double load = load_of(sequencer, timing);
     printf("%.3f ms a frame at %dx%d (worst %.3f ms of %" G_GINT64_FORMAT
            " frames); %s, %s kernels, %d %s\n",
-           timing->mean_ms, venue->panel.width, venue->panel.height, timing->worst_ms,
-           timing->frames, scene_color_path(director_scene(director)), venue->kernels->name,
+           timing->mean_ms, target->panel.width, target->panel.height, timing->worst_ms,
+           timing->frames, scene_color_path(sequencer_scene(sequencer)), target->kernels->name,
            timing->threads, timing->threads > 1 ? "cores" : "core");
     printf("This machine %s %g Hz: drawing takes %.1f%% of a frame's time.\n",
            load <= LOAD_THAT_HOLDS ? "holds"
            : load < 1              ? "barely holds"
                                    : "does not hold",
-           venue->panel.refresh_mhz / 1000.0, 100 * load);
+           target->panel.refresh_mhz / 1000.0, 100 * load);
 }
 
-static void print_json(const struct director *director, const struct timing *timing)
+static void print_json(const struct sequencer *sequencer, const struct timing *timing)
 {
-    const struct venue *venue = &director->show->venue;
+    const struct target *target = &sequencer->playlist->target;
     g_autoptr(json_object) result = json_object_new_object();
     json_object_object_add(result, "ms_per_frame", json_object_new_double(timing->mean_ms));
     json_object_object_add(result, "worst_ms", json_object_new_double(timing->worst_ms));
     protocol_add_integer(result, "frames", timing->frames);
-    protocol_add_integer(result, "width", venue->panel.width);
-    protocol_add_integer(result, "height", venue->panel.height);
+    protocol_add_integer(result, "width", target->panel.width);
+    protocol_add_integer(result, "height", target->panel.height);
     protocol_add_integer(result, "threads", timing->threads);
     json_object_object_add(result, "holds_rate",
-                           json_object_new_boolean(load_of(director, timing) <= LOAD_THAT_HOLDS));
-    protocol_add_string(result, "scene", scene_name(director_scene(director)));
-    protocol_add_string(result, "color_path", scene_color_path(director_scene(director)));
-    protocol_add_string(result, "kernels", venue->kernels->name);
+                           json_object_new_boolean(load_of(sequencer, timing) <= LOAD_THAT_HOLDS));
+    protocol_add_string(result, "scene", scene_name(sequencer_scene(sequencer)));
+    protocol_add_string(result, "color_path", scene_color_path(sequencer_scene(sequencer)));
+    protocol_add_string(result, "kernels", target->kernels->name);
     g_autofree char *text = protocol_format(result);
     fputs(text, stdout);
 }
 
 int subcommand_bench(const struct arguments *arguments)
 {
-    int64_t first = rehearsal_count("--frame", arguments->frame, 0, 0);
+    int64_t first = offline_count("--frame", arguments->frame, 0, 0);
     struct timing timing = {.frames =
-                                rehearsal_count("--frames", arguments->frames, 1, BENCH_FRAMES)};
-    REHEARSAL_SCOPED struct rehearsal rehearsal;
-    if (!rehearsal_init(&rehearsal, arguments, REACH_ONE_DISPLAY))
+                                offline_count("--frames", arguments->frames, 1, BENCH_FRAMES)};
+    OFFLINE_SCOPED struct offline offline;
+    if (!offline_init(&offline, arguments, REACH_ONE_DISPLAY))
         return EXIT_FAILURE;
     g_autoptr(GError) error = NULL;
     struct output *output =
-        output_create_in_memory("bench", &rehearsal.director.show->venue.panel, &error);
+        output_create_in_memory("bench", &offline.sequencer.playlist->target.panel, &error);
     if (!output)
         return program_failed(error);
-    time_frames(&rehearsal, output, first, &timing);
-    (arguments->json ? print_json : print_text)(&rehearsal.director, &timing);
+    time_frames(&offline, output, first, &timing);
+    (arguments->json ? print_json : print_text)(&offline.sequencer, &timing);
     output_unref(output);
     return EXIT_SUCCESS;
 }

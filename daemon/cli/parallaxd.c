@@ -27,12 +27,12 @@ int main(int argc, char **argv)
         program_misused("--headless needs a size, such as 1920x1080");
     if (!socket_path)
         socket_path = protocol_default_socket();
-    struct stand_in memory = {
+    struct backend memory = {
         "headless", {mode.width, mode.height, mode.refresh_mhz}, output_create_in_memory};
     struct daemon_options options = {
         .config_path = config_path ? config_path : PARALLAXD_CONFIG,
         .socket_path = socket_path,
-        .stand_in = headless ? &memory : NULL,
+        .backend = headless ? &memory : NULL,
         .kernels = program_kernels(),
         .role = g_getenv("NOTIFY_SOCKET") ? ROLE_SERVICE : ROLE_TERMINAL,
     };

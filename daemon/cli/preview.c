@@ -1,27 +1,27 @@
 #include "cli/program.h"
 #include "preview/sdl.h"
-#include "service/audience.h"
 #include "service/daemon.h"
+#include "service/input_router.h"
 
 // SDL has no descriptor to wait on.
 #define POLLING_INTERVAL_NS (8 * NS_PER_MS)
 
 struct preview {
     struct daemon daemon;
-    struct audience audience;
+    struct input_router input_router;
     struct timer polling;
 };
 
-static void on_deed(void *data, const struct deed *deed)
+static void on_event(void *data, const struct user_event *event)
 {
     struct preview *preview = data;
-    audience_act(&preview->audience, preview->daemon.players, deed);
+    input_router_dispatch(&preview->input_router, preview->daemon.players, event);
 }
 
 static void poll_sdl(void *data)
 {
     struct preview *preview = data;
-    if (!sdl_poll(on_deed, preview))
+    if (!sdl_poll(on_event, preview))
         sd_event_exit(preview->daemon.loop, EXIT_SUCCESS);
     timer_set_after(&preview->polling, POLLING_INTERVAL_NS);
 }
@@ -46,12 +46,12 @@ int main(int argc, char **argv)
     if (argc > 2)
         program_misused("one file at a time, and not \"%s\" as well", argv[2]);
 
-    struct stand_in sdl = {"display", program_panel(size, rate), sdl_output_create,
-                           .every_host = true};
+    struct backend sdl = {"display", program_panel(size, rate), sdl_output_create,
+                          .every_host = true};
     struct daemon_options options = {
         .config_path = argc > 1 ? argv[1] : PARALLAXD_CONFIG,
         .socket_path = socket_path,
-        .stand_in = &sdl,
+        .backend = &sdl,
         .kernels = program_kernels(),
         .role = ROLE_PREVIEW,
         .first_power = date ? POWER_BY_HOURS : POWER_ON,

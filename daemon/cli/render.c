@@ -4,7 +4,7 @@
 
 #include "art/export.h"
 #include "base/clock.h"
-#include "cli/rehearsal.h"
+#include "cli/offline.h"
 #include "scene/snapshot.h"
 
 #define CLIP_SECONDS 5
@@ -40,22 +40,22 @@ static void show_progress(struct progress *progress, int64_t done)
             progress->total, seconds_each * (double)(progress->total - done));
 }
 
-static bool render(struct rehearsal *rehearsal, const struct arguments *arguments, int64_t first,
+static bool render(struct offline *offline, const struct arguments *arguments, int64_t first,
                    int64_t count, GError **error)
 {
-    const struct director *director = &rehearsal->director;
+    const struct sequencer *sequencer = &offline->sequencer;
     struct progress progress = {count, monotonic_ns()};
     progress.shown_ns = progress.start_ns;
     struct snapshot snapshot;
     struct export *export = NULL;
-    bool written =
-        snapshot_init(&snapshot, director->show, !arguments->panel, error) &&
-        (export = export_open(arguments->output, director->show->venue.panel.refresh_mhz, error));
+    bool written = snapshot_init(&snapshot, sequencer->playlist, !arguments->panel, error) &&
+                   (export = export_open(arguments->output,
+                                         sequencer->playlist->target.panel.refresh_mhz, error));
     for (int64_t i = 0; written && i < count; i++) {
-        rehearsal_seek(rehearsal, first + i);
-        painter_set_show(&snapshot.painter, director->show);
-        snapshot_draw(&snapshot, director_is_powered(director) ? &director->cue : NULL);
-        if (i == 0 && !director_is_powered(director))
+        offline_seek(offline, first + i);
+        renderer_set_playlist(&snapshot.renderer, sequencer->playlist);
+        snapshot_draw(&snapshot, sequencer_is_powered(sequencer) ? &sequencer->state : NULL);
+        if (i == 0 && !sequencer_is_powered(sequencer))
             fprintf(stderr, "The picture is black: this time is outside the display's hours.\n");
         written = export_add_frame(export, &snapshot.picture, error) && !interruption;
         show_progress(&progress, i + 1);
@@ -78,17 +78,17 @@ int subcommand_render(const struct arguments *arguments)
         program_misused("-o - writes video; pipe it into a player or a file");
     int64_t clip = ratio_round(
         ratio_of((int64_t)CLIP_SECONDS * program_panel(NULL, arguments->rate).refresh_mhz, 1000));
-    int64_t first = rehearsal_count("--frame", arguments->frame, 0, 0);
+    int64_t first = offline_count("--frame", arguments->frame, 0, 0);
     int64_t count =
-        rehearsal_count("--frames", arguments->frames, 1, format == EXPORT_PNG ? 1 : MAX(clip, 1));
+        offline_count("--frames", arguments->frames, 1, format == EXPORT_PNG ? 1 : MAX(clip, 1));
     if (format == EXPORT_PNG && count > 1)
         program_misused("a PNG file holds one frame; render to .webp or .y4m");
-    REHEARSAL_SCOPED struct rehearsal rehearsal;
-    if (!rehearsal_init(&rehearsal, arguments, REACH_WALL_OR_DISPLAY))
+    OFFLINE_SCOPED struct offline offline;
+    if (!offline_init(&offline, arguments, REACH_WALL_OR_DISPLAY))
         return EXIT_FAILURE;
     g_autoptr(GError) error = NULL;
     catch_interruptions();
-    bool rendered = render(&rehearsal, arguments, first, count, &error);
+    bool rendered = render(&offline, arguments, first, count, &error);
     if (interruption)
         raise(interruption);
     return rendered ? EXIT_SUCCESS : program_failed(error);

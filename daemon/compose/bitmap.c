@@ -6,9 +6,9 @@
 #include "compose/kernels.h"
 
 // A shorter run of one coverage or one colour is quicker to draw with its neighbours than alone.
-#define SHORTEST_SPAN_BYTES 1024
+#define MIN_SPAN_BYTES 1024
 
-#define MOST_ROW_NUMBERS 32768
+#define MAX_ROW_NUMBERS 32768
 
 enum coverage { CLEAR, OPAQUE, TRANSLUCENT };
 
@@ -18,7 +18,7 @@ static struct bitmap *bitmap_allocate(int width, int height, enum bitmap_format 
     struct bitmap *bitmap = g_new(struct bitmap, 1);
     *bitmap = (struct bitmap){
         .width = width, .height = height, .format = format, .pixel_bytes = KERNEL_PADDING};
-    while (height >> bitmap->row_shift > MOST_ROW_NUMBERS)
+    while (height >> bitmap->row_shift > MAX_ROW_NUMBERS)
         bitmap->row_shift++;
     uint64_t bytes = pixel_count * bitmap_pixel_size(bitmap) + 2 * KERNEL_PADDING;
     if ((bitmap->pixels = memory_allocate(bytes, error)) &&
@@ -107,7 +107,7 @@ static bool add_pixels(struct bitmap *bitmap, const uint32_t *row, int start, in
 static bool add_even_run(struct bitmap *bitmap, const uint32_t *row, int start, int end,
                          enum span_kind kind, GError **error)
 {
-    int shortest = MIN(SHORTEST_SPAN_BYTES / (int)bitmap_pixel_size(bitmap), end - start);
+    int shortest = MIN(MIN_SPAN_BYTES / (int)bitmap_pixel_size(bitmap), end - start);
     for (int x = start, next; x < end; x = next) {
         for (next = x + 1; next < end && row[next] == row[x];)
             next++;
@@ -137,7 +137,7 @@ static bool flush_ragged(struct bitmap *bitmap, const uint32_t *row, struct ragg
 
 static bool add_spans(struct bitmap *bitmap, const uint32_t *row, GError **error)
 {
-    int shortest = MIN(SHORTEST_SPAN_BYTES / (int)bitmap_pixel_size(bitmap), bitmap->width);
+    int shortest = MIN(MIN_SPAN_BYTES / (int)bitmap_pixel_size(bitmap), bitmap->width);
     struct ragged ragged = {0};
     for (int x = 0, next; x < bitmap->width; x = next) {
         enum coverage coverage = coverage_of(bitmap, row[x]);

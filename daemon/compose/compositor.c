@@ -35,9 +35,9 @@ static void draw_fade(struct scanline *scanline, struct scanline *fading,
 {
     const struct area *area = &drawing->area;
     scanline_begin(fading, drawing->fading, area);
-    const struct coat incoming = {scanline->of_colors.origin, COAT_MIXED,
-                                  .weight = (uint8_t)drawing->weight};
-    const struct coat *both[] = {&fading->of_colors, &incoming}, *mixed = &scanline->of_expanded;
+    const struct run incoming = {scanline->of_colors.origin, RUN_MIXED,
+                                 .weight = (uint8_t)drawing->weight};
+    const struct run *both[] = {&fading->of_colors, &incoming}, *mixed = &scanline->of_expanded;
     for (int y = area->start[Y], scanline_end = y, fading_end = y; y < area->end[Y];) {
         scanline_end = y == scanline_end ? scanline_paint(scanline, y) : scanline_end;
         fading_end = y == fading_end ? scanline_paint(fading, y) : fading_end;

@@ -1,20 +1,20 @@
 #include "compose/frame.h"
 
-#include "compose/cursor.h"
+#include "compose/span_iterator.h"
 
 bool placement_shows_at(const struct placement *layer, const int at[AXES])
 {
-    struct cursor cursor;
+    struct span_iterator iterator;
     int repeats = 0;
-    if (at[X] < layer->start[X] || !cursor_open(&cursor, layer, at[X], at[Y], &repeats))
+    if (at[X] < layer->start[X] || !span_iterator_open(&iterator, layer, at[X], at[Y], &repeats))
         return false;
-    cursor_seek(&cursor, at[X], &repeats);
-    const struct coat *coat = &cursor.coat;
-    if (cursor.clear || !coat->origin || coat->kind == COAT_OPAQUE)
-        return !cursor.clear;
-    return coat->palette
-               ? *(const uint8_t *)coat_at(coat, (size_t)at[X]) != coat->index
-               : *(const uint32_t *)coat_at(coat, (size_t)at[X] * sizeof(uint32_t)) != COLOR_CLEAR;
+    span_iterator_seek(&iterator, at[X], &repeats);
+    const struct run *run = &iterator.run;
+    if (iterator.clear || !run->origin || run->kind == RUN_OPAQUE)
+        return !iterator.clear;
+    return run->palette
+               ? *(const uint8_t *)run_at(run, (size_t)at[X]) != run->index
+               : *(const uint32_t *)run_at(run, (size_t)at[X] * sizeof(uint32_t)) != COLOR_CLEAR;
 }
 
 void placement_extend(const struct placement *layer, struct area *area)

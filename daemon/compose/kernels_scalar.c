@@ -5,13 +5,12 @@
 
 static void stack_indexed(uint8_t *row, int start, int end, struct stack stack)
 {
-    if (stack.coats[0]->origin)
-        memmove(row + start, coat_at(stack.coats[0], (size_t)start), (size_t)(end - start));
+    if (stack.runs[0]->origin)
+        memmove(row + start, run_at(stack.runs[0], (size_t)start), (size_t)(end - start));
     else
-        memset(row + start, (int)stack.coats[0]->index, (size_t)(end - start));
+        memset(row + start, (int)stack.runs[0]->index, (size_t)(end - start));
     for (int i = 1; i < stack.depth; i++) {
-        const uint8_t *picture = coat_at(stack.coats[i], (size_t)start),
-                      key = stack.coats[i]->index;
+        const uint8_t *picture = run_at(stack.runs[i], (size_t)start), key = stack.runs[i]->index;
         for (int x = start; x < end; x++, picture++) {
             uint8_t mask = *picture == key ? 0xff : 0;
             row[x] = (uint8_t)((row[x] & mask) | (*picture & ~mask));
@@ -30,43 +29,42 @@ static uint32_t weigh(uint32_t first, uint32_t first_share, uint32_t second, uin
     return sum;
 }
 
-static uint32_t cover(uint32_t screen, uint32_t picture, const struct coat *coat)
+static uint32_t cover(uint32_t screen, uint32_t picture, const struct run *run)
 {
-    if (coat->kind == COAT_MIXED)
-        return weigh(screen, 255U - coat->weight, picture, coat->weight);
-    if (coat->kind == COAT_BLENDED)
+    if (run->kind == RUN_MIXED)
+        return weigh(screen, 255U - run->weight, picture, run->weight);
+    if (run->kind == RUN_BLENDED)
         return picture + weigh(screen, 255 - color_alpha(picture), 0, 0);
     uint32_t mask = picture == COLOR_CLEAR ? UINT32_MAX : 0;
     return (screen & mask) | picture;
 }
 
-static uint32_t color_at(const struct coat *coat, int x)
+static uint32_t color_at(const struct run *run, int x)
 {
-    return coat->origin ? *(const uint32_t *)coat_at(coat, (size_t)x * sizeof(uint32_t))
-                        : coat->color;
+    return run->origin ? *(const uint32_t *)run_at(run, (size_t)x * sizeof(uint32_t)) : run->color;
 }
 
 static void stack_rgb(uint32_t *row, int start, int end, struct stack stack)
 {
-    if (stack.depth == 1 && stack.coats[0]->origin) {
-        memmove(row + start, coat_at(stack.coats[0], (size_t)start * sizeof *row),
+    if (stack.depth == 1 && stack.runs[0]->origin) {
+        memmove(row + start, run_at(stack.runs[0], (size_t)start * sizeof *row),
                 (size_t)(end - start) * sizeof *row);
         return;
     }
     for (int x = start; x < end; x++) {
-        uint32_t screen = color_at(stack.coats[0], x);
+        uint32_t screen = color_at(stack.runs[0], x);
         for (int i = 1; i < stack.depth; i++)
-            screen = cover(screen, color_at(stack.coats[i], x), stack.coats[i]);
+            screen = cover(screen, color_at(stack.runs[i], x), stack.runs[i]);
         row[x] = screen;
     }
 }
 
-static void expand(uint32_t *row, int start, int end, const struct coat *coat)
+static void expand(uint32_t *row, int start, int end, const struct run *run)
 {
-    const uint8_t *index = coat_at(coat, (size_t)start);
-    int key = coat->kind == COAT_OPAQUE ? -1 : coat->index;
+    const uint8_t *index = run_at(run, (size_t)start);
+    int key = run->kind == RUN_OPAQUE ? -1 : run->index;
     for (int x = start; x < end; x++, index++)
-        row[x] = *index == key ? COLOR_CLEAR : coat->palette->colors[*index];
+        row[x] = *index == key ? COLOR_CLEAR : run->palette->colors[*index];
 }
 
 static void finish_frame(void)

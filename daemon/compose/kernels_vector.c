@@ -8,7 +8,7 @@
 //   interleave(channels, out)   four dealt vectors of bytes to four of pixels
 //   shuffle_slice(table, v)     table[v] where v < SLICE_ENTRIES, and 0 elsewhere
 //
-// LARGEST_SHUFFLED_PALETTE is where shuffling slice by slice stops beating a load a pixel.
+// MAX_SHUFFLED_PALETTE is where shuffling slice by slice stops beating a load a pixel.
 #include <string.h>
 
 #include "compose/kernels.h"
@@ -34,19 +34,18 @@ INLINE void store(void *to, bytes vector)
 
 #define EACH_VECTOR _Pragma("GCC unroll 4") for (size_t i = 0; i < CACHE_LINE_VECTORS; i++)
 
-// Hardware prefetchers lose track of many short runs, so the next row's cache line is fetched
+// Hardware prefetchers lose position of many short runs, so the next row's cache line is fetched
 // early.
-INLINE void fetch_cache_line(const struct coat *coat, size_t at,
-                             bytes cache_line[CACHE_LINE_VECTORS])
+INLINE void fetch_cache_line(const struct run *run, size_t at, bytes cache_line[CACHE_LINE_VECTORS])
 {
-    __builtin_prefetch(coat_at(coat, at + coat->ahead), 0, 2);
+    __builtin_prefetch(run_at(run, at + run->ahead), 0, 2);
     EACH_VECTOR
-        cache_line[i] = load(coat_at(coat, at + i * VECTOR_BYTES));
+        cache_line[i] = load(run_at(run, at + i * VECTOR_BYTES));
 }
 
 static void stack_indexed(uint8_t *restrict row, int start, int end, struct stack stack)
 {
-    const struct coat *base = stack.coats[0];
+    const struct run *base = stack.runs[0];
     for (size_t at = (size_t)start; at < (size_t)end; at += CACHE_LINE_BYTES) {
         bytes screen[CACHE_LINE_VECTORS], picture[CACHE_LINE_VECTORS];
         EACH_VECTOR
@@ -54,9 +53,9 @@ static void stack_indexed(uint8_t *restrict row, int start, int end, struct stac
         if (base->origin)
             fetch_cache_line(base, at, screen);
         for (int depth = 1; depth < stack.depth; depth++) {
-            fetch_cache_line(stack.coats[depth], at, picture);
+            fetch_cache_line(stack.runs[depth], at, picture);
             EACH_VECTOR {
-                bytes mask = (bytes)(picture[i] == stack.coats[depth]->index);
+                bytes mask = (bytes)(picture[i] == stack.runs[depth]->index);
                 screen[i] = (screen[i] & mask) | (picture[i] & ~mask);
             }
         }
@@ -65,13 +64,13 @@ static void stack_indexed(uint8_t *restrict row, int start, int end, struct stac
     }
 }
 
-INLINE void fetch_colors(const struct coat *coat, size_t x, bytes cache_line[CACHE_LINE_VECTORS])
+INLINE void fetch_colors(const struct run *run, size_t x, bytes cache_line[CACHE_LINE_VECTORS])
 {
-    if (coat->origin)
-        fetch_cache_line(coat, x * sizeof(uint32_t), cache_line);
+    if (run->origin)
+        fetch_cache_line(run, x * sizeof(uint32_t), cache_line);
     else
         EACH_VECTOR
-            cache_line[i] = (bytes)((pixels){0} + coat->color);
+            cache_line[i] = (bytes)((pixels){0} + run->color);
 }
 
 INLINE bytes weigh(bytes first, shorts first_share, bytes second, shorts second_share)
@@ -82,35 +81,35 @@ INLINE bytes weigh(bytes first, shorts first_share, bytes second, shorts second_
 }
 
 INLINE void cover_cache_line(bytes screen[CACHE_LINE_VECTORS],
-                             const bytes picture[CACHE_LINE_VECTORS], const struct coat *coat)
+                             const bytes picture[CACHE_LINE_VECTORS], const struct run *run)
 {
-    if (coat->kind == COAT_MASKED) {
+    if (run->kind == RUN_MASKED) {
         EACH_VECTOR
             screen[i] = (screen[i] & (bytes)((pixels)picture[i] == COLOR_CLEAR)) | picture[i];
-    } else if (coat->kind == COAT_BLENDED) {
+    } else if (run->kind == RUN_BLENDED) {
         EACH_VECTOR {
             pixels through = ~(pixels)picture[i] >> 24;
             screen[i] = picture[i] + weigh(screen[i], (shorts)(through | through << 16), (bytes){0},
                                            (shorts){0});
         }
     } else {
-        shorts share = (shorts){0} + coat->weight;
+        shorts share = (shorts){0} + run->weight;
         EACH_VECTOR
             screen[i] = weigh(screen[i], 255 - share, picture[i], share);
     }
 }
 
-// A cache line goes through all the coats in registers, and is stored once.
-INLINE void run_coats(uint32_t *row, int start, int end, struct stack stack, bool streaming)
+// A cache line goes through all the runs in registers, and is stored once.
+INLINE void combine_runs(uint32_t *row, int start, int end, struct stack stack, bool streaming)
 {
-    const struct coat base = {stack.coats[0]->origin, .ahead = stack.coats[0]->ahead,
-                              .color = stack.coats[0]->color};
+    const struct run base = {stack.runs[0]->origin, .ahead = stack.runs[0]->ahead,
+                             .color = stack.runs[0]->color};
     for (size_t x = (size_t)start; x < (size_t)end; x += CACHE_LINE_PIXELS) {
         bytes screen[CACHE_LINE_VECTORS], picture[CACHE_LINE_VECTORS];
         fetch_colors(&base, x, screen);
         for (int depth = 1; depth < stack.depth; depth++) {
-            fetch_colors(stack.coats[depth], x, picture);
-            cover_cache_line(screen, picture, stack.coats[depth]);
+            fetch_colors(stack.runs[depth], x, picture);
+            cover_cache_line(screen, picture, stack.runs[depth]);
         }
         EACH_VECTOR (streaming ? stream : store)
             (row + x + i * VECTOR_PIXELS, screen[i]);
@@ -118,30 +117,30 @@ INLINE void run_coats(uint32_t *row, int start, int end, struct stack stack, boo
 }
 
 // The commonest depth gets a loop of its own.
-INLINE void run_stack(uint32_t *row, int start, int end, struct stack stack, bool streaming)
+INLINE void combine_stack(uint32_t *row, int start, int end, struct stack stack, bool streaming)
 {
     if (stack.depth == 1)
-        run_coats(row, start, end, (struct stack){stack.coats, 1}, streaming);
+        combine_runs(row, start, end, (struct stack){stack.runs, 1}, streaming);
     else
-        run_coats(row, start, end, stack, streaming);
+        combine_runs(row, start, end, stack, streaming);
 }
 
 static void stack_rgb(uint32_t *row, int start, int end, struct stack stack)
 {
-    run_stack(row, start, end, stack, false);
+    combine_stack(row, start, end, stack, false);
 }
 
 static void emit_rgb(uint32_t *row, int start, int end, struct stack stack)
 {
-    run_stack(row, start, end, stack, true);
+    combine_stack(row, start, end, stack, true);
 }
 
 // One vector of indices to four of colours. With three channels, the palette is opaque.
 INLINE void look_up(const struct palette *palette, const uint8_t *indices, int channel_count,
                     bytes colors[4])
 {
-#if LARGEST_SHUFFLED_PALETTE > 0
-    if (palette->size <= LARGEST_SHUFFLED_PALETTE) {
+#if MAX_SHUFFLED_PALETTE > 0
+    if (palette->size <= MAX_SHUFFLED_PALETTE) {
         bytes channels[4] = {{0}, {0}, {0}, channel_count == 4 ? (bytes){0} : ~(bytes){0}};
         bytes index = deal(load(indices));
         for (int first = 0; first < palette->size; first += SLICE_ENTRIES) {
@@ -165,16 +164,16 @@ INLINE void look_up(const struct palette *palette, const uint8_t *indices, int c
     }
 }
 
-static void expand(uint32_t *restrict row, int start, int end, const struct coat *coat)
+static void expand(uint32_t *restrict row, int start, int end, const struct run *run)
 {
     for (size_t x = (size_t)start; x < (size_t)end; x += VECTOR_BYTES) {
         bytes colors[4], holes[4] = {{0}};
-        if (coat->kind == COAT_BLENDED)
-            look_up(coat->palette, coat_at(coat, x), 4, colors);
+        if (run->kind == RUN_BLENDED)
+            look_up(run->palette, run_at(run, x), 4, colors);
         else
-            look_up(coat->palette, coat_at(coat, x), 3, colors);
-        if (coat->kind != COAT_OPAQUE) {
-            bytes hole = (bytes)(deal(load(coat_at(coat, x))) == coat->index);
+            look_up(run->palette, run_at(run, x), 3, colors);
+        if (run->kind != RUN_OPAQUE) {
+            bytes hole = (bytes)(deal(load(run_at(run, x))) == run->index);
             interleave((bytes[]){hole, hole, hole, hole}, holes);
         }
 #pragma GCC unroll 16
@@ -183,10 +182,10 @@ static void expand(uint32_t *restrict row, int start, int end, const struct coat
     }
 }
 
-static void emit_indexed(uint32_t *row, int start, int end, const struct coat *coat)
+static void emit_indexed(uint32_t *row, int start, int end, const struct run *run)
 {
-    const uint8_t *indices = coat_at(coat, 0);
-    const struct palette *palette = coat->palette;
+    const uint8_t *indices = run_at(run, 0);
+    const struct palette *palette = run->palette;
     for (size_t x = (size_t)start; x < (size_t)end; x += VECTOR_BYTES) {
         bytes colors[4];
         look_up(palette, indices + x, 3, colors);
@@ -198,8 +197,6 @@ static void emit_indexed(uint32_t *row, int start, int end, const struct coat *c
 }
 
 const struct kernels G_PASTE(kernels_, ISA) = {
-    G_STRINGIFY(ISA), LARGEST_SHUFFLED_PALETTE,
-    stack_indexed,    stack_rgb,
-    expand,           emit_rgb,
-    emit_indexed,     stream_fence,
+    G_STRINGIFY(ISA), MAX_SHUFFLED_PALETTE, stack_indexed, stack_rgb, expand,
+    emit_rgb,         emit_indexed,         stream_fence,
 };

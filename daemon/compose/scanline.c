@@ -1,7 +1,7 @@
 #include "compose/scanline.h"
 
 // A shorter segment is not worth the work at its ends, and goes by way of the scratch row.
-#define SHORTEST_STREAMED_SEGMENT 192
+#define MIN_STREAMED_SEGMENT 192
 
 struct scanline *scanline_create(const struct kernels *kernels, int width)
 {
@@ -13,9 +13,9 @@ struct scanline *scanline_create(const struct kernels *kernels, int width)
     scanline->scratch = scanline->indices = scratch;
     scanline->colors = (uint32_t *)(scratch + row_bytes);
     scanline->expanded = (uint32_t *)(scratch + 2 * row_bytes);
-    scanline->of_indices = (struct coat){(uintptr_t)scanline->indices};
-    scanline->of_colors = (struct coat){(uintptr_t)scanline->colors};
-    scanline->of_expanded = (struct coat){(uintptr_t)scanline->expanded};
+    scanline->of_indices = (struct run){(uintptr_t)scanline->indices};
+    scanline->of_colors = (struct run){(uintptr_t)scanline->colors};
+    scanline->of_expanded = (struct run){(uintptr_t)scanline->expanded};
     return scanline;
 }
 
@@ -52,7 +52,7 @@ static void look_up(struct scanline *scanline, int end)
     scanline->looked_up = end;
 }
 
-// The last cursor stands for all the layers that are left.
+// The last iterator stands for all the layers that are left.
 static void open_the_rest(struct scanline *scanline)
 {
     struct scanline *behind = scanline->behind;
@@ -62,38 +62,40 @@ static void open_the_rest(struct scanline *scanline)
         look_up(behind, behind->end);
     scanline->repeats = MIN(scanline->repeats, behind->repeats);
     scanline->unopened = 0;
-    *scanline->last_cursor++ =
-        (struct cursor){INT_MAX, .coat = indexed ? behind->of_indices : behind->of_colors};
+    *scanline->last_iterator++ =
+        (struct span_iterator){INT_MAX, .run = indexed ? behind->of_indices : behind->of_colors};
 }
 
 static bool open_another_layer(struct scanline *scanline, int x)
 {
-    if (scanline->last_cursor == scanline->cursors + SCANLINE_DEPTH - 1 && scanline->unopened > 1) {
+    if (scanline->last_iterator == scanline->iterators + SCANLINE_DEPTH - 1 &&
+        scanline->unopened > 1) {
         open_the_rest(scanline);
         return true;
     }
     while (scanline->unopened > 0)
-        if (cursor_open(scanline->last_cursor, &scanline->frame->layers[--scanline->unopened], x,
-                        scanline->y, &scanline->repeats)) {
-            scanline->last_cursor++;
+        if (span_iterator_open(scanline->last_iterator,
+                               &scanline->frame->layers[--scanline->unopened], x, scanline->y,
+                               &scanline->repeats)) {
+            scanline->last_iterator++;
             return true;
         }
     return false;
 }
 
-// Fills in the coats that show at column `x`, and returns the backmost. `end` is set.
-static int gather_coats(struct scanline *scanline, int x, int *end)
+// Fills in the runs that show at column `x`, and returns the backmost. `end` is set.
+static int gather_runs(struct scanline *scanline, int x, int *end)
 {
     int back = SCANLINE_DEPTH, nearest_end = scanline->end;
-    for (struct cursor *cursor = scanline->cursors;
-         cursor < scanline->last_cursor || open_another_layer(scanline, x); cursor++) {
-        if (cursor->end <= x)
-            cursor_seek(cursor, x, &scanline->repeats);
-        nearest_end = MIN(nearest_end, cursor->end);
-        if (cursor->clear)
+    for (struct span_iterator *iterator = scanline->iterators;
+         iterator < scanline->last_iterator || open_another_layer(scanline, x); iterator++) {
+        if (iterator->end <= x)
+            span_iterator_seek(iterator, x, &scanline->repeats);
+        nearest_end = MIN(nearest_end, iterator->end);
+        if (iterator->clear)
             continue;
-        scanline->coats[--back] = &cursor->coat;
-        if (cursor->coat.kind == COAT_OPAQUE)
+        scanline->runs[--back] = &iterator->run;
+        if (iterator->run.kind == RUN_OPAQUE)
             break;
     }
     *end = nearest_end;
@@ -102,7 +104,7 @@ static int gather_coats(struct scanline *scanline, int x, int *end)
 
 static struct stack stack_of(const struct scanline *scanline, int back, int front)
 {
-    return (struct stack){scanline->coats + back, front - back};
+    return (struct stack){scanline->runs + back, front - back};
 }
 
 // Streaming pays only on whole cache lines of the target.
@@ -135,7 +137,7 @@ static void write_stack(const struct kernels *kernels, uint32_t *row, int start,
 
 static void write_colors(const struct scanline *scanline, uint32_t *row, int start, int end)
 {
-    const struct coat *colors = &scanline->of_colors;
+    const struct run *colors = &scanline->of_colors;
     write_stack(scanline->kernels, row, start, end, (struct stack){&colors, 1});
 }
 
@@ -152,21 +154,21 @@ void scanline_write(const struct scanline *scanline, uint32_t *row, struct stack
     write_stack(scanline->kernels, row, scanline->start, scanline->end, stack);
 }
 
-// Leaves only true-colour coats, by drawing what must be drawn for that. Returns the backmost.
+// Leaves only true-colour runs, by drawing what must be drawn for that. Returns the backmost.
 static int convert_to_rgb(struct scanline *scanline, int back, int start, int end)
 {
     bool expanded_in_use = false;
     for (int i = back; i < SCANLINE_DEPTH; i++) {
-        const struct coat *coat = scanline->coats[i];
-        if (!coat->palette || !coat->origin)
+        const struct run *run = scanline->runs[i];
+        if (!run->palette || !run->origin)
             continue;
         if (expanded_in_use) {
             scanline->kernels->stack_rgb(scanline->colors, start, end, stack_of(scanline, back, i));
-            scanline->coats[back = i - 1] = &scanline->of_colors;
+            scanline->runs[back = i - 1] = &scanline->of_colors;
         }
-        scanline->kernels->expand(scanline->expanded, start, end, coat);
-        scanline->of_expanded.kind = coat->kind;
-        scanline->coats[i] = &scanline->of_expanded;
+        scanline->kernels->expand(scanline->expanded, start, end, run);
+        scanline->of_expanded.kind = run->kind;
+        scanline->runs[i] = &scanline->of_expanded;
         expanded_in_use = true;
     }
     return back;
@@ -177,7 +179,7 @@ static void draw_rgb(struct scanline *scanline, uint32_t *row, int start, int en
                      struct stack stack)
 {
     const struct kernels *kernels = scanline->kernels;
-    if (row && end - start >= SHORTEST_STREAMED_SEGMENT) {
+    if (row && end - start >= MIN_STREAMED_SEGMENT) {
         struct aligned_columns whole = aligned_columns_of(row, start, end);
         kernels->stack_rgb(scanline->colors, start, whole.start, stack);
         kernels->emit_rgb(row, whole.start, whole.end, stack);
@@ -192,12 +194,12 @@ static void draw_segments(struct scanline *scanline, int layer_count, int y, uin
     scanline->y = y;
     scanline->repeats = PERIOD_NEVER;
     scanline->unopened = layer_count;
-    scanline->last_cursor = scanline->cursors;
+    scanline->last_iterator = scanline->iterators;
     scanline->looked_up = scanline->written = scanline->start;
     for (int start = scanline->start, end; start < scanline->end; start = end) {
-        int back = gather_coats(scanline, start, &end), shared = back;
+        int back = gather_runs(scanline, start, &end), shared = back;
         while (shared < SCANLINE_DEPTH &&
-               scanline->coats[shared]->palette == scanline->frame->shared_palette)
+               scanline->runs[shared]->palette == scanline->frame->shared_palette)
             shared++;
         if (shared > back)
             scanline->kernels->stack_indexed(scanline->indices, start, end,
@@ -207,9 +209,9 @@ static void draw_segments(struct scanline *scanline, int layer_count, int y, uin
         look_up(scanline, shared > back ? end : start);
         scanline->looked_up = end;
         if (shared > back)
-            scanline->coats[back = shared - 1] = &scanline->of_colors;
+            scanline->runs[back = shared - 1] = &scanline->of_colors;
         back = convert_to_rgb(scanline, back, start, end);
-        bool in_place = scanline->coats[back] == &scanline->of_colors;
+        bool in_place = scanline->runs[back] == &scanline->of_colors;
         draw_rgb(scanline, scanline->repeats == 1 && !in_place ? row : NULL, start, end,
                  stack_of(scanline, back, SCANLINE_DEPTH));
     }

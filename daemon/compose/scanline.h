@@ -2,7 +2,7 @@
 // what shows there, down to the first opaque layer; what lies behind that is never looked at.
 #pragma once
 
-#include "compose/cursor.h"
+#include "compose/span_iterator.h"
 
 // Segments get shorter with each layer, so those behind so many are drawn first, by themselves.
 #define SCANLINE_DEPTH 16
@@ -12,7 +12,7 @@ struct scanline {
     void *scratch; // holds the three rows below, which stay in the cache
     uint8_t *indices;
     uint32_t *colors, *expanded;
-    struct coat of_indices, of_colors, of_expanded;
+    struct run of_indices, of_colors, of_expanded;
 
     const struct frame *frame;
     int start, end; // the columns that are wanted
@@ -20,9 +20,9 @@ struct scanline {
     struct scanline *behind; // for the layers that do not fit; or NULL
 
     int y, repeats;
-    int unopened; // the layers below this one have no cursor yet
-    struct cursor cursors[SCANLINE_DEPTH], *last_cursor; // front to back
-    const struct coat *coats[SCANLINE_DEPTH];            // filled from the end
+    int unopened; // the layers below this one have no iterator yet
+    struct span_iterator iterators[SCANLINE_DEPTH], *last_iterator; // front to back
+    const struct run *runs[SCANLINE_DEPTH];                         // filled from the end
     int looked_up; // from this column on, what has been drawn is only in `indices`
     int written;   // from this column on, it is not in the target
 };

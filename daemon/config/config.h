@@ -6,7 +6,7 @@
 #include "config/values.h"
 
 #define CONFIG_MAX_BYTES (1 << 20)
-#define MOST_SCENES 64
+#define MAX_SCENES 64
 
 // The first member of every section's struct.
 struct section {

@@ -113,7 +113,7 @@ static const struct key input_keys[] = {
 const struct section_type section_types[] = {
     {"display", NAME_OPTIONAL, 256, KEPT_IN(display_config, displays), NULL, display_keys},
     {"wall", NAME_NEVER, 1, KEPT_IN(wall_config, walls), "size", wall_keys},
-    {"scene", NAME_OPTIONAL, MOST_SCENES, KEPT_IN(scene_config, scenes), NULL, scene_keys},
+    {"scene", NAME_OPTIONAL, MAX_SCENES, KEPT_IN(scene_config, scenes), NULL, scene_keys},
     {"layer", NAME_ALWAYS, 256, KEPT_IN(layer_config, layers), "image fill " TEXT " map",
      layer_keys},
     {"tile", NAME_ALWAYS, 4096, KEPT_IN(tile_config, tiles), "char", tile_keys},

@@ -7,7 +7,7 @@
 #include "config/color_names.h"
 #include "config/spaces.h"
 
-#define LARGEST_NUMBER 1000000
+#define MAX_NUMBER 1000000
 // Digits after the twelfth decimal move nothing by a pixel in a century.
 #define FINEST_DENOMINATOR INT64_C(1000000000000)
 #define MINUS_SIGN "\u2212"
@@ -45,7 +45,7 @@ static bool scan_decimal(const char **at, struct ratio *number)
     if (!g_ascii_isdigit(next[*next == '.']))
         return false;
     for (; g_ascii_isdigit(*next); next++)
-        if ((numerator = numerator * 10 + (*next - '0')) > LARGEST_NUMBER)
+        if ((numerator = numerator * 10 + (*next - '0')) > MAX_NUMBER)
             return false;
     if (*next == '.' && g_ascii_isdigit(next[1]))
         for (next++; g_ascii_isdigit(*next); next++)

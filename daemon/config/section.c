@@ -5,7 +5,7 @@
 #include "base/spelling.h"
 #include "config/bindings.h"
 
-#define MOST_REPEATS 1000
+#define MAX_REPEATS 1000
 
 struct setting {
     int line;         // the first that sets the key, or 0
@@ -111,9 +111,9 @@ static bool note_setting(struct setting *setting, const struct key *key, struct 
     // Text has a limit in bytes instead, and is never inherited.
     if (key->type != &value_text)
         g_ptr_array_add(setting->texts, g_strdup(text));
-    if (setting->texts->len == MOST_REPEATS + 1)
-        report_error(report, place, "is past the limit of %d such lines", MOST_REPEATS);
-    return setting->texts->len <= MOST_REPEATS;
+    if (setting->texts->len == MAX_REPEATS + 1)
+        report_error(report, place, "is past the limit of %d such lines", MAX_REPEATS);
+    return setting->texts->len <= MAX_REPEATS;
 }
 
 void section_set(struct section *section, int line, const char *name, const char *text,
@@ -177,7 +177,7 @@ void section_inherit(struct section *section, const struct section *defaults)
         const struct setting *given = setting_of(defaults, key);
         if (!given->line || setting_of(section, key)->line || (sized && strstr(sizes, key->name)))
             continue;
-        for (guint i = 0; i < MIN(given->texts->len, MOST_REPEATS); i++)
+        for (guint i = 0; i < MIN(given->texts->len, MAX_REPEATS); i++)
             section_set(section, given->line, key->name, given->texts->pdata[i], reported_already);
         setting_of(section, key)->inherited = true;
     }

@@ -9,7 +9,7 @@
 
 #define MIN_INTERVAL_US 100000
 // The turns of all scenes together must fit into 63 bits of nanoseconds.
-#define LONGEST_DURATION_US (1000 * G_TIME_SPAN_HOUR)
+#define MAX_DURATION_US (1000 * G_TIME_SPAN_HOUR)
 #define DURATION_ADVICE "500ms, 20s, 5min or 1h, up to 1000h"
 
 static bool parse_duration(const char *text, void *value)
@@ -25,7 +25,7 @@ static bool parse_duration(const char *text, void *value)
     while (!scan_word(&text, units[unit].name))
         unit++;
     *(int64_t *)value = ratio_round(ratio_times(amount, units[unit].microseconds));
-    return scan_end(&text) && *(int64_t *)value <= LONGEST_DURATION_US;
+    return scan_end(&text) && *(int64_t *)value <= MAX_DURATION_US;
 }
 
 const struct value_type value_duration = {"a duration", DURATION_ADVICE, .parse = parse_duration};

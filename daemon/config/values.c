@@ -7,7 +7,7 @@
 #include "config/scan.h"
 
 #define COLOR_ADVICE "#rgb, #rrggbb, #rrggbbaa or a CSS name"
-#define MOST_WORDS_CHECKED 16
+#define MAX_WORDS_CHECKED 16
 
 void value_finish_string(void *value)
 {
@@ -199,7 +199,7 @@ const struct value_type value_color = {"a colour", COLOR_ADVICE, parse_color, .h
 
 static bool parse_colors(const char *text, struct colors *colors)
 {
-    while (colors->count < MOST_COLORS && scan_color(&text, &colors->values[colors->count])) {
+    while (colors->count < MAX_COLORS && scan_color(&text, &colors->values[colors->count])) {
         colors->count++;
         scan_word(&text, ",");
     }
@@ -328,7 +328,7 @@ static char *hint_for(const struct value_type *type, const char *text)
         g_ascii_isdigit(rest[1]))
         return g_strdup("; numbers take a decimal point, and no comma");
     // The first word that is nearly right, and not quite.
-    g_auto(GStrv) words = g_strsplit_set(text, " \t,-", MOST_WORDS_CHECKED);
+    g_auto(GStrv) words = g_strsplit_set(text, " \t,-", MAX_WORDS_CHECKED);
     for (char **word = words; *word; word++) {
         struct spelling spelling = {.word = *word};
         for (const char *const *keyword = type->keywords; keyword && *keyword; keyword++)

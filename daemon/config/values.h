@@ -6,7 +6,7 @@
 
 #include "base/ratio.h"
 
-#define MOST_COLORS 4
+#define MAX_COLORS 4
 
 struct length {
     enum { LENGTH_UNSET, LENGTH_PIXELS, LENGTH_SHARE, LENGTH_CENTER } unit;
@@ -30,7 +30,7 @@ struct transparent {
 
 struct colors {
     int count;
-    uint32_t values[MOST_COLORS];
+    uint32_t values[MAX_COLORS];
 };
 
 struct cycle {

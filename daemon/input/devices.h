@@ -2,11 +2,11 @@
 #pragma once
 
 #include "base/error.h"
-#include "input/deed.h"
+#include "input/event.h"
 
 // It follows one finger or button at a time.
-struct devices *devices_create(void (*on_deed)(void *data, const struct deed *deed), void *data,
-                               GError **error);
+struct devices *devices_create(void (*on_event)(void *data, const struct user_event *event),
+                               void *data, GError **error);
 void devices_destroy(struct devices *devices);
 // Call devices_dispatch when it is readable.
 int devices_fd(const struct devices *devices);

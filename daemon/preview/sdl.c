@@ -156,50 +156,50 @@ struct output *sdl_output_create(const char *name, const struct panel *panel, GE
 }
 
 // SDL gives a pixel of the upright picture, which is turned as the picture was.
-static struct deed touch(const struct sdl_output *sdl, int kind, int x, int y)
+static struct user_event touch(const struct sdl_output *sdl, int kind, int x, int y)
 {
-    struct deed deed = {kind,
-                        monotonic_ns(),
-                        sdl->output.name,
-                        PLACE_ON_PANEL,
-                        {(x + 0.5) / sdl->size[X], (y + 0.5) / sdl->size[Y]}};
+    struct user_event event = {kind,
+                               monotonic_ns(),
+                               sdl->output.name,
+                               PLACE_ON_PANEL,
+                               {(x + 0.5) / sdl->size[X], (y + 0.5) / sdl->size[Y]}};
     for (int degrees = 0; degrees < sdl->rotation; degrees += 90) {
-        double was_x = deed.at[X];
-        deed.at[X] = 1 - deed.at[Y];
-        deed.at[Y] = was_x;
+        double was_x = event.at[X];
+        event.at[X] = 1 - event.at[Y];
+        event.at[Y] = was_x;
     }
-    return deed;
+    return event;
 }
 
-static bool read_event(const SDL_Event *event, struct deed *deed)
+static bool read_event(const SDL_Event *raw, struct user_event *event)
 {
     // These kinds of event all start alike.
     const struct sdl_output *sdl =
-        SDL_GetWindowData(SDL_GetWindowFromID(event->window.windowID), "owner");
+        SDL_GetWindowData(SDL_GetWindowFromID(raw->window.windowID), "owner");
     if (!sdl)
         return false;
-    if (event->type == SDL_WINDOWEVENT)
+    if (raw->type == SDL_WINDOWEVENT)
         present(sdl);
-    else if (event->type == SDL_MOUSEMOTION)
-        *deed = touch(sdl, DEED_MOVE, event->motion.x, event->motion.y);
-    else if ((event->type == SDL_MOUSEBUTTONDOWN || event->type == SDL_MOUSEBUTTONUP) &&
-             event->button.button == SDL_BUTTON_LEFT)
-        *deed = touch(sdl, event->button.state == SDL_PRESSED ? DEED_PRESS : DEED_RELEASE,
-                      event->button.x, event->button.y);
-    else if (event->type == SDL_KEYDOWN && !event->key.repeat)
-        *deed = (struct deed){DEED_KEY, .key = key_code_of(event->key.keysym.scancode)};
-    return deed->place != PLACE_NONE || deed->key;
+    else if (raw->type == SDL_MOUSEMOTION)
+        *event = touch(sdl, EVENT_MOVE, raw->motion.x, raw->motion.y);
+    else if ((raw->type == SDL_MOUSEBUTTONDOWN || raw->type == SDL_MOUSEBUTTONUP) &&
+             raw->button.button == SDL_BUTTON_LEFT)
+        *event = touch(sdl, raw->button.state == SDL_PRESSED ? EVENT_PRESS : EVENT_RELEASE,
+                       raw->button.x, raw->button.y);
+    else if (raw->type == SDL_KEYDOWN && !raw->key.repeat)
+        *event = (struct user_event){EVENT_KEY, .key = key_code_of(raw->key.keysym.scancode)};
+    return event->place != PLACE_NONE || event->key;
 }
 
-bool sdl_poll(void (*on_deed)(void *data, const struct deed *deed), void *data)
+bool sdl_poll(void (*on_event)(void *data, const struct user_event *event), void *data)
 {
-    for (SDL_Event event; SDL_PollEvent(&event);) {
-        if (event.type == SDL_QUIT ||
-            (event.type == SDL_WINDOWEVENT && event.window.event == SDL_WINDOWEVENT_CLOSE))
+    for (SDL_Event raw; SDL_PollEvent(&raw);) {
+        if (raw.type == SDL_QUIT ||
+            (raw.type == SDL_WINDOWEVENT && raw.window.event == SDL_WINDOWEVENT_CLOSE))
             return false;
-        struct deed deed = {0};
-        if (read_event(&event, &deed))
-            on_deed(data, &deed);
+        struct user_event event = {0};
+        if (read_event(&raw, &event))
+            on_event(data, &event);
     }
     return true;
 }

@@ -5,14 +5,14 @@
 
 #include "base/clock.h"
 #include "base/file.h"
+#include "scene/cache.h"
 #include "scene/picture.h"
-#include "scene/stock.h"
 #include "scene/ticker.h"
 
 // Up to this width a ticker is one picture, which is quicker to draw than its slices.
-#define WIDEST_WHOLE_TICKER 16384
+#define MAX_WHOLE_TICKER 16384
 #define TICKER_GAP_EMS 2
-#define LARGEST_FILE_BYTES (1 << 20)
+#define MAX_FILE_BYTES (1 << 20)
 
 // Fills in each %Z, for which a zone that is only an offset has no name.
 static char *name_zone(const char *format, const char *name)
@@ -49,30 +49,30 @@ int64_t caption_period_ns(const struct layer_config *config)
 
 static char *read_words(const struct text_config *text, GError **error)
 {
-    g_auto(GStrv) lines = file_read_lines(text->file, LARGEST_FILE_BYTES, error);
+    g_auto(GStrv) lines = file_read_lines(text->file, MAX_FILE_BYTES, error);
     for (char **line = lines; line && *line; line++)
         g_strchomp(*line);
     g_autofree char *words = lines ? g_strchomp(g_strjoinv("\n", lines)) : NULL;
     return words && text_check(words, text->markup, error) ? g_steal_pointer(&words) : NULL;
 }
 
-char *caption_words(const struct layer_config *config, const struct workshop *workshop)
+char *caption_words(const struct layer_config *config, const struct build_context *context)
 {
     const struct text_config *text = &config->text;
     if (text->lines)
         return g_strdup(text->lines->str);
     if (text->clock)
-        return format_time(text->clock, workshop->unix_ns);
+        return format_time(text->clock, context->unix_ns);
     g_autoptr(GError) error = NULL;
     char *words = read_words(text, &error);
     if (words)
         return words;
-    if (!workshop->lenient && g_file_test(text->file, G_FILE_TEST_EXISTS)) {
-        workshop_reject(workshop, &config->art.section, "text_file", text->file, &error);
+    if (!context->lenient && g_file_test(text->file, G_FILE_TEST_EXISTS)) {
+        build_reject(context, &config->art.section, "text_file", text->file, &error);
         return NULL;
     }
-    const char *last = stock_text(workshop->stock, text->file);
-    report_warning(workshop->report, section_place(&config->art.section, "text_file"), "%s: %s; %s",
+    const char *last = cache_text(context->cache, text->file);
+    report_warning(context->report, section_place(&config->art.section, "text_file"), "%s: %s; %s",
                    text->file, error->message,
                    last && *last ? "the last text stays" : "nothing shows meanwhile");
     return g_strdup(last ? last : "");
@@ -113,23 +113,23 @@ static struct text_style style_of(const struct layer *layer, const struct screen
 }
 
 static bool draw(struct layer *layer, const struct text *text, bool ticker,
-                 const struct workshop *workshop, GError **error)
+                 const struct build_context *context, GError **error)
 {
     struct layout *layout = layer->layout;
     if (!layout_text(layout, layer->config, (const int[]){text_size(text, X), text_size(text, Y)},
-                     ticker, workshop->screen, error))
+                     ticker, context->screen, error))
         return false;
     layout_extend(layout, text_extent(text));
-    layout_crop(layout, workshop->screen);
-    struct treatment treatment = {.opacity = layer->config->opacity, .apart = true};
-    if (ticker && layout[X].size > WIDEST_WHOLE_TICKER)
+    layout_crop(layout, context->screen);
+    struct texture_options options = {.opacity = layer->config->opacity, .apart = true};
+    if (ticker && layout[X].size > MAX_WHOLE_TICKER)
         return (layer->tilemap =
-                    ticker_create(text, layout, layer->motion, &treatment, workshop, error));
+                    ticker_create(text, layout, layer->motion, &options, context, error));
 
-    return (layer->artwork = picture_from_text(workshop, text, &treatment, layout, error));
+    return (layer->texture = picture_from_text(context, text, &options, layout, error));
 }
 
-bool caption_build(struct layer *layer, const struct workshop *workshop)
+bool caption_build(struct layer *layer, const struct build_context *context)
 {
     const struct layer_config *config = layer->config;
     const char *key = config->text.lines ? "text" : config->text.clock ? "clock" : "text_file";
@@ -137,13 +137,13 @@ bool caption_build(struct layer *layer, const struct workshop *workshop)
         layer->layout[axis] = (struct layout){.period = PERIOD_NEVER};
     if (!layer->words[strspn(layer->words, " \t\n")])
         return true;
-    struct text_style style = style_of(layer, workshop->screen);
+    struct text_style style = style_of(layer, context->screen);
     GError *error = NULL;
     struct text *text = text_create(layer->words, &style, &error);
-    bool drawn = text && draw(layer, text, style.ticker, workshop, &error);
+    bool drawn = text && draw(layer, text, style.ticker, context, &error);
     for (guint i = 0; text && i < text_remarks(text)->len; i++)
-        report_warning(workshop->report, section_place(&config->art.section, key), "%s",
+        report_warning(context->report, section_place(&config->art.section, key), "%s",
                        (const char *)text_remarks(text)->pdata[i]);
     text_destroy(text);
-    return drawn || workshop_reject(workshop, &config->art.section, key, config->text.file, &error);
+    return drawn || build_reject(context, &config->art.section, key, config->text.file, &error);
 }

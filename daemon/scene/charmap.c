@@ -13,7 +13,7 @@ struct builder {
     const struct map *map;
     const struct layout *layout;
     const struct motion *motion;
-    const struct workshop *workshop;
+    const struct build_context *context;
     GHashTable *parts;   // by character
     GHashTable *numbers; // 1 + the position in the tile map's list, by tile_config
     struct tilemap *tilemap;
@@ -36,7 +36,7 @@ static bool list_parts(struct builder *builder, const struct tile_config *tile)
         const struct part *earlier = g_hash_table_lookup(builder->parts, key);
         if (earlier) {
             g_autofree char *text = character_text(characters->cells[i]);
-            report_error(builder->workshop->report, section_place(&tile->art.section, "char"),
+            report_error(builder->context->report, section_place(&tile->art.section, "char"),
                          "\"%s\" already stands for a cell of [%s]", text,
                          earlier->config->art.section.title);
             return false;
@@ -94,28 +94,29 @@ static bool lay_out_tile(const void *data, const int natural_size[AXES], struct 
 static bool load_tile(const struct builder *builder, const struct tile_config *config,
                       struct tile *tile)
 {
-    const struct workshop *workshop = builder->workshop;
+    const struct build_context *context = builder->context;
     const struct art_config *art = &config->art;
-    struct order order = {{art->filter == FILTER_AUTO ? builder->layer->art.filter : art->filter,
-                           builder->layer->opacity, art->fps, art->cycles},
-                          lay_out_tile,
-                          &(struct sizing){config, builder}};
+    struct image_request request = {
+        {art->filter == FILTER_AUTO ? builder->layer->art.filter : art->filter,
+         builder->layer->opacity, art->fps, art->cycles},
+        lay_out_tile,
+        &(struct sizing){config, builder}};
     struct layout layout[AXES];
-    tile->artwork = config->charset ? picture_from_charset(workshop, config, &order, layout)
-                                    : picture_from_file(workshop, art, &order, layout);
+    tile->texture = config->charset ? picture_from_charset(context, config, &request, layout)
+                                    : picture_from_file(context, art, &request, layout);
     tile->follow = ratio_to_double(config->follow);
-    for (int axis = X; tile->artwork && axis < AXES; axis++) {
+    for (int axis = X; tile->texture && axis < AXES; axis++) {
         // A tile of several characters stands where it was put, so only a map of whole tiles lets
         // it run on.
         int cells = axis == X ? config->characters.columns : config->characters.rows;
         tile->unbroken[axis] = shifts(config, axis) && builder->map->size[axis] % cells == 0;
         struct motion *motion = &tile->motion[axis];
-        if (!motion_init(motion, art, axis, workshop->screen, workshop->report))
+        if (!motion_init(motion, art, axis, context->screen, context->report))
             return false;
         motion->velocity = ratio_add(
             motion->velocity, ratio_multiply(config->follow, builder->motion[axis].velocity));
     }
-    return tile->artwork != NULL;
+    return tile->texture != NULL;
 }
 
 static bool use_character(struct builder *builder, gunichar character, size_t position)
@@ -124,7 +125,7 @@ static bool use_character(struct builder *builder, gunichar character, size_t po
     if (!part) {
         g_autofree char *text = character_text(character);
         size_t width = (size_t)builder->map->size[X];
-        report_error(builder->workshop->report, section_place(&builder->layer->art.section, "map"),
+        report_error(builder->context->report, section_place(&builder->layer->art.section, "map"),
                      "%s:%zu: no [tile] has the character \"%s\" in column %zu",
                      builder->layer->map, position / width + 1, text, position % width + 1);
         return false;
@@ -137,14 +138,14 @@ static bool use_character(struct builder *builder, gunichar character, size_t po
     bool loaded = !part->config->art.section.broken && load_tile(builder, part->config, &tile);
     g_array_append_val(tiles, tile);
     g_hash_table_insert(builder->numbers, config, GUINT_TO_POINTER(tiles->len));
-    g_hash_table_add(builder->workshop->used_tiles, config);
+    g_hash_table_add(builder->context->used_tiles, config);
     return loaded;
 }
 
 static bool load_tiles(struct builder *builder)
 {
     bool loaded = true;
-    const GPtrArray *tiles = builder->workshop->config->tiles;
+    const GPtrArray *tiles = builder->context->config->tiles;
     for (guint i = 0; i < tiles->len; i++)
         loaded &= list_parts(builder, tiles->pdata[i]);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
@@ -176,11 +177,11 @@ static int pattern_origin(const struct builder *builder, const struct part *part
 {
     int64_t corner = (int64_t)(cell - part->cell[axis]) * builder->layer->cell[axis];
     if (is_one_character(part->config))
-        corner -= corner % tile->artwork->natural_size[axis];
+        corner -= corner % tile->texture->natural_size[axis];
     // At a fractional scale, copies of a tile differ in size by a pixel. One that shifts must not
     // start anew with each, or it would shimmer as the joints pass over it.
     if (shifts(part->config, axis))
-        corner = floor_modulo(corner, tile->artwork->natural_size[axis]);
+        corner = floor_modulo(corner, tile->texture->natural_size[axis]);
     return to_screen(builder, axis, corner);
 }
 
@@ -200,17 +201,17 @@ static int find_tile(const void *data, const int cell[AXES], int origin[AXES])
 
 struct tilemap *charmap_create(const struct layer_config *layer, const struct map *map,
                                const struct layout layout[AXES], const struct motion motion[AXES],
-                               const struct workshop *workshop)
+                               const struct build_context *context)
 {
     struct tilemap *tilemap = tilemap_create();
     g_autoptr(GHashTable) parts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
-    struct builder builder = {layer, map, layout, motion, workshop, parts, numbers, tilemap};
+    struct builder builder = {layer, map, layout, motion, context, parts, numbers, tilemap};
     struct grid grid = {{map->size[X], map->size[Y]}, cell_edge, find_tile, &builder};
     GError *error = NULL;
     if (load_tiles(&builder) &&
-        (tilemap_place_tiles(tilemap, &grid, &workshop->screen->rotation, &error) ||
-         workshop_reject(workshop, &layer->art.section, "map", layer->map, &error)))
+        (tilemap_place_tiles(tilemap, &grid, &context->screen->rotation, &error) ||
+         build_reject(context, &layer->art.section, "map", layer->map, &error)))
         return tilemap;
     tilemap_destroy(tilemap);
     return NULL;

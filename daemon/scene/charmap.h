@@ -7,4 +7,4 @@
 // `motion` is the map's. Failures are reported.
 struct tilemap *charmap_create(const struct layer_config *layer, const struct map *map,
                                const struct layout layout[AXES], const struct motion motion[AXES],
-                               const struct workshop *workshop);
+                               const struct build_context *context);

@@ -7,4 +7,4 @@
 // On the 8-bit path, the layers with hard edges get one palette. Layers with
 // translucent pixels are blended over them in true colour. Returns whether it is the 8-bit path.
 bool color_path_apply(GPtrArray *layers, const struct scene_config *config,
-                      const struct kernels *kernels, const struct workshop *workshop);
+                      const struct kernels *kernels, const struct build_context *context);

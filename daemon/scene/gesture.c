@@ -6,10 +6,10 @@
 
 #define COASTING_SECONDS 0.35 // for the speed to fall by a factor of e
 #define SMOOTHING_SECONDS 0.04
-#define SHORTEST_SAMPLE_SECONDS 0.004
+#define MIN_SAMPLE_SECONDS 0.004
 #define RESTING_SECONDS 0.1 // a finger that stood this long has stopped the scene
-#define SLOWEST_PIXELS_A_SECOND 8
-#define FASTEST_PIXELS_A_SECOND 12000
+#define MIN_PIXELS_A_SECOND 8
+#define MAX_PIXELS_A_SECOND 12000
 #define CATCHABLE_PIXELS_A_SECOND 150
 
 static double speed_of(const struct gesture *gesture)
@@ -44,10 +44,10 @@ void gesture_move(struct gesture *gesture, const double at[AXES], int64_t time_n
     double seconds = seconds_since_sample(gesture, time_ns);
     for (int axis = X; axis < AXES; axis++) {
         gesture->pan[axis] = gesture->pan_at_press[axis] - moved[axis];
-        if (seconds < SHORTEST_SAMPLE_SECONDS)
+        if (seconds < MIN_SAMPLE_SECONDS)
             continue;
         double latest = (gesture->pan[axis] - gesture->sampled_pan[axis]) / seconds;
-        latest = CLAMP(latest, -FASTEST_PIXELS_A_SECOND, FASTEST_PIXELS_A_SECOND);
+        latest = CLAMP(latest, -MAX_PIXELS_A_SECOND, MAX_PIXELS_A_SECOND);
         gesture->velocity[axis] +=
             (latest - gesture->velocity[axis]) * -expm1(-seconds / SMOOTHING_SECONDS);
         gesture->sampled_pan[axis] = gesture->pan[axis];
@@ -83,5 +83,5 @@ void gesture_coast(struct gesture *gesture, double seconds)
 
 bool gesture_is_coasting(const struct gesture *gesture)
 {
-    return !gesture->pressed && speed_of(gesture) > SLOWEST_PIXELS_A_SECOND;
+    return !gesture->pressed && speed_of(gesture) > MIN_PIXELS_A_SECOND;
 }

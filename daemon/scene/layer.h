@@ -12,23 +12,23 @@ struct layer {
     double depth;
     int origin[AXES]; // of the screen, on the upright panel
     struct area clip;
-    struct artwork *artwork; // or else
+    struct texture *texture; // or else
     struct tilemap *tilemap; // or neither, for a text with no words
     char *words;
 };
 
 // Failures are reported. `words` is for a text layer, and is taken.
 struct layer *layer_create(const struct layer_config *config, char *words,
-                           const struct workshop *workshop);
+                           const struct build_context *context);
 // One colour all over the panel, except for `inset` on each side.
 struct layer *layer_create_backdrop(uint32_t color, const int inset[AXES],
-                                    const struct workshop *workshop, GError **error);
+                                    const struct build_context *context, GError **error);
 struct layer *layer_ref(struct layer *layer);
 void layer_unref(gpointer layer);
 
-// A map has an artwork for each of its tiles.
-guint layer_artwork_count(const struct layer *layer);
-struct artwork **layer_artwork(struct layer *layer, guint number);
+// A map has a texture for each of its tiles.
+guint layer_texture_count(const struct layer *layer);
+struct texture **layer_texture(struct layer *layer, guint number);
 
 static inline const char *layer_name(const struct layer *layer)
 {

@@ -2,18 +2,18 @@
 
 #include <math.h>
 
-// Within this share of an even pace, a speed in px/s takes that pace. A hair more than 0.5%, so
+// Within this share of an even speed, a speed in px/s takes that speed. A hair more than 0.5%, so
 // that rounding does not decide a case on the line.
 #define SNAP_TOLERANCE 0.005000000001
-#define FASTEST_PIXELS_A_FRAME (1 << 20)
+#define MAX_PIXELS_A_FRAME (1 << 20)
 
-static struct ratio snap_to_even_pace(struct ratio velocity)
+static struct ratio snap_to_even_speed(struct ratio velocity)
 {
-    double pace = fabs(ratio_to_double(velocity));
-    if (pace < 1e-9 || pace > FASTEST_PIXELS_A_FRAME)
+    double speed = fabs(ratio_to_double(velocity));
+    if (speed < 1e-9 || speed > MAX_PIXELS_A_FRAME)
         return velocity;
-    struct ratio even = pace >= 1 ? ratio_of(llround(pace), 1) : ratio_of(1, llround(1 / pace));
-    if (fabs(pace / ratio_to_double(even) - 1) > SNAP_TOLERANCE)
+    struct ratio even = speed >= 1 ? ratio_of(llround(speed), 1) : ratio_of(1, llround(1 / speed));
+    if (fabs(speed / ratio_to_double(even) - 1) > SNAP_TOLERANCE)
         return velocity;
     return ratio_times(even, velocity.numerator < 0 ? -1 : 1);
 }
@@ -28,7 +28,7 @@ static struct ratio velocity_of(struct speed speed, const struct screen *screen)
         return ratio_divide(ratio_times(pixels, speed.per_frame ? WALL_FRAMES_A_SECOND : 1),
                             screen->ticks_per_second);
     return speed.per_frame ? pixels
-                           : snap_to_even_pace(ratio_divide(pixels, screen->ticks_per_second));
+                           : snap_to_even_speed(ratio_divide(pixels, screen->ticks_per_second));
 }
 
 bool motion_init(struct motion *motion, const struct art_config *art, enum axis axis,
@@ -37,10 +37,10 @@ bool motion_init(struct motion *motion, const struct art_config *art, enum axis 
     *motion = (struct motion){.velocity = velocity_of(art->speed[axis], screen)};
     double ticks =
         screen->on_wall ? ratio_to_double(screen->ticks_per_second) / WALL_FRAMES_A_SECOND : 1;
-    if (fabs(ratio_to_double(motion->velocity)) * ticks <= FASTEST_PIXELS_A_FRAME)
+    if (fabs(ratio_to_double(motion->velocity)) * ticks <= MAX_PIXELS_A_FRAME)
         return true;
     report_error(report, section_place(&art->section, axis == X ? "speed" : "speed_y"),
-                 "is past the limit of %d screen pixels a frame", FASTEST_PIXELS_A_FRAME);
+                 "is past the limit of %d screen pixels a frame", MAX_PIXELS_A_FRAME);
     return false;
 }
 

@@ -5,7 +5,7 @@
 #include "base/memory.h"
 
 // A short period is stored several times over, so that drawing it takes few and long segments.
-#define SHORTEST_STORED_PERIOD 512
+#define MIN_STORED_PERIOD 512
 #define OUTSIDE (-1)
 
 struct sampler {
@@ -21,8 +21,8 @@ static bool map_axis(struct sampler *sampler, enum axis axis, const struct image
     enum axis source = rotation->source[axis];
     const struct layout *layout = &layouts[source];
     int size = layout->size;
-    if (axis == X && layout->period < SHORTEST_STORED_PERIOD)
-        size = (SHORTEST_STORED_PERIOD / layout->period + 1) * layout->period;
+    if (axis == X && layout->period < MIN_STORED_PERIOD)
+        size = (MIN_STORED_PERIOD / layout->period + 1) * layout->period;
     sampler->size[axis] = size;
     sampler->offsets[axis] = memory_allocate((uint64_t)size * sizeof(ptrdiff_t), error);
     for (int i = 0; sampler->offsets[axis] && i < size; i++) {

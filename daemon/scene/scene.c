@@ -5,9 +5,9 @@
 #include "art/palette_file.h"
 #include "scene/caption.h"
 #include "scene/color_path.h"
-#include "scene/movement.h"
+#include "scene/layer_state.h"
 
-static void add_backdrops(struct scene *scene, const struct workshop *workshop)
+static void add_backdrops(struct scene *scene, const struct build_context *context)
 {
     const struct scene_config *config = scene->config;
     const int *margin = scene->screen.margin;
@@ -16,25 +16,25 @@ static void add_backdrops(struct scene *scene, const struct workshop *workshop)
         GError *error = NULL;
         struct layer *layer =
             layer_create_backdrop(i ? config->background : COLOR_BLACK,
-                                  i ? margin : (const int[AXES]){0}, workshop, &error);
+                                  i ? margin : (const int[AXES]){0}, context, &error);
         if (layer)
             g_ptr_array_add(scene->layers, layer);
         else
-            workshop_reject(workshop, &config->section, "background", NULL, &error);
+            build_reject(context, &config->section, "background", NULL, &error);
     }
 }
 
 static void add_layer(struct scene *scene, const struct layer_config *config,
-                      const struct workshop *workshop)
+                      const struct build_context *context)
 {
     bool is_text = layer_config_is_text(config) && !config->art.section.broken;
-    char *words = is_text ? caption_words(config, workshop) : NULL;
-    struct layer *layer = words || !is_text ? layer_create(config, words, workshop) : NULL;
+    char *words = is_text ? caption_words(config, context) : NULL;
+    struct layer *layer = words || !is_text ? layer_create(config, words, context) : NULL;
     if (layer)
         g_ptr_array_add(scene->layers, layer);
 }
 
-static double pace_of(const struct layer *layer)
+static double speed_of(const struct layer *layer)
 {
     return hypot(ratio_to_double(layer->motion[X].velocity),
                  ratio_to_double(layer->motion[Y].velocity));
@@ -46,51 +46,51 @@ static void choose_depths(const GPtrArray *layers)
     for (guint i = 0; i < layers->len; i++) {
         const struct layer *layer = layers->pdata[i];
         if (layer->config && (layer->config->art.image || layer->config->map))
-            fastest = MAX(fastest, pace_of(layer));
+            fastest = MAX(fastest, speed_of(layer));
     }
     for (guint i = 0; i < layers->len; i++) {
         struct layer *layer = layers->pdata[i];
         if (layer->config && section_sets(&layer->config->art.section, "depth"))
             layer->depth = ratio_to_double(layer->config->depth);
-        else if (!layer->words && pace_of(layer) > 0)
-            layer->depth = fastest > 0 ? MIN(pace_of(layer) / fastest, 100) : 1;
+        else if (!layer->words && speed_of(layer) > 0)
+            layer->depth = fastest > 0 ? MIN(speed_of(layer) / fastest, 100) : 1;
     }
 }
 
 struct scene *scene_create(const struct scene_config *config, const struct screen *screen,
-                           const struct kernels *kernels, struct workshop workshop)
+                           const struct kernels *kernels, struct build_context context)
 {
     struct scene *scene = g_new(struct scene, 1);
     *scene = (struct scene){config, *screen, g_ptr_array_new_with_free_func(layer_unref)};
-    workshop.screen = &scene->screen;
-    workshop.color_mode = config->color_mode;
+    context.screen = &scene->screen;
+    context.color_mode = config->color_mode;
     GError *error = NULL;
     if (config->palette &&
-        !(workshop.palette_size = palette_file_load(config->palette, workshop.palette, &error)))
-        workshop_reject(&workshop, &config->section, "palette", config->palette, &error);
+        !(context.palette_size = palette_file_load(config->palette, context.palette, &error)))
+        build_reject(&context, &config->section, "palette", config->palette, &error);
 
-    add_backdrops(scene, &workshop);
-    const GPtrArray *all = workshop.config->layers;
+    add_backdrops(scene, &context);
+    const GPtrArray *all = context.config->layers;
     for (guint i = 0; config->layers ? config->layers[i] != NULL : i < all->len; i++) {
         const struct layer_config *layer =
             config->layers ? config_find(all, config->layers[i]) : all->pdata[i];
         if (layer)
-            add_layer(scene, layer, &workshop);
+            add_layer(scene, layer, &context);
     }
     choose_depths(scene->layers);
-    scene->indexed = color_path_apply(scene->layers, config, kernels, &workshop);
+    scene->indexed = color_path_apply(scene->layers, config, kernels, &context);
     return scene;
 }
 
 static struct layer *refresh_layer(struct layer *layer, bool read_files,
-                                   const struct workshop *workshop)
+                                   const struct build_context *context)
 {
     const struct text_config *text = layer->words ? &layer->config->text : NULL;
     g_autofree char *words = text && (text->clock || (text->file && read_files))
-                                 ? caption_words(layer->config, workshop)
+                                 ? caption_words(layer->config, context)
                                  : NULL;
     struct layer *fresh = words && !g_str_equal(words, layer->words)
-                              ? layer_create(layer->config, g_steal_pointer(&words), workshop)
+                              ? layer_create(layer->config, g_steal_pointer(&words), context)
                               : NULL;
     if (!fresh)
         return layer_ref(layer);
@@ -98,14 +98,14 @@ static struct layer *refresh_layer(struct layer *layer, bool read_files,
     return fresh;
 }
 
-struct scene *scene_refresh(const struct scene *scene, bool read_files, struct workshop workshop)
+struct scene *scene_refresh(const struct scene *scene, bool read_files,
+                            struct build_context context)
 {
     struct scene *copy = g_memdup2(scene, sizeof *scene);
-    workshop.screen = &copy->screen;
+    context.screen = &copy->screen;
     copy->layers = g_ptr_array_new_with_free_func(layer_unref);
     for (guint i = 0; i < scene->layers->len; i++)
-        g_ptr_array_add(copy->layers,
-                        refresh_layer(scene->layers->pdata[i], read_files, &workshop));
+        g_ptr_array_add(copy->layers, refresh_layer(scene->layers->pdata[i], read_files, &context));
     return copy;
 }
 
@@ -139,11 +139,11 @@ size_t scene_bytes(const struct scene *scene)
     for (guint i = 0; i < scene->layers->len; i++) {
         struct layer *layer = scene->layers->pdata[i];
         bytes += layer->tilemap ? bitmap_bytes(layer->tilemap->bitmap) : 0;
-        for (guint j = 0; j < layer_artwork_count(layer); j++)
-            for (struct artwork *artwork = *layer_artwork(layer, j);
-                 artwork && g_hash_table_add(counted, artwork); artwork = artwork->indexed)
-                for (int frame = 0; frame < artwork->frame_count; frame++)
-                    bytes += bitmap_bytes(artwork->frames[frame]);
+        for (guint j = 0; j < layer_texture_count(layer); j++)
+            for (struct texture *texture = *layer_texture(layer, j);
+                 texture && g_hash_table_add(counted, texture); texture = texture->indexed)
+                for (int frame = 0; frame < texture->frame_count; frame++)
+                    bytes += bitmap_bytes(texture->frames[frame]);
     }
     return bytes;
 }

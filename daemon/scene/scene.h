@@ -12,11 +12,12 @@ struct scene {
     bool indexed;
 };
 
-// `workshop` is the show's; the scene adds its own part. Problems are reported.
+// `context` is the playlist's; the scene adds its own part. Problems are reported.
 struct scene *scene_create(const struct scene_config *config, const struct screen *screen,
-                           const struct kernels *kernels, struct workshop workshop);
+                           const struct kernels *kernels, struct build_context context);
 // A copy that shares the layers, but for clocks, or text files too, whose words have changed.
-struct scene *scene_refresh(const struct scene *scene, bool read_files, struct workshop workshop);
+struct scene *scene_refresh(const struct scene *scene, bool read_files,
+                            struct build_context context);
 void scene_destroy(gpointer data);
 
 struct layer *scene_find_layer(const struct scene *scene, const char *name);

@@ -12,11 +12,12 @@ static bool allocate(struct surface *surface, int width, int height, GError **er
     return surface->pixels != NULL;
 }
 
-bool snapshot_init(struct snapshot *snapshot, struct show *show, bool upright, GError **error)
+bool snapshot_init(struct snapshot *snapshot, struct playlist *playlist, bool upright,
+                   GError **error)
 {
-    const struct screen *screen = show_screen(show);
-    *snapshot = (struct snapshot){.painter.most_threads = 1};
-    painter_set_show(&snapshot->painter, show);
+    const struct screen *screen = playlist_screen(playlist);
+    *snapshot = (struct snapshot){.renderer.max_threads = 1};
+    renderer_set_playlist(&snapshot->renderer, playlist);
     if (!allocate(&snapshot->panel, screen->panel.width, screen->panel.height, error))
         return false;
     snapshot->picture = snapshot->panel;
@@ -30,20 +31,20 @@ void snapshot_finish(struct snapshot *snapshot)
     if (snapshot->picture.pixels != snapshot->panel.pixels)
         memory_free(snapshot->picture.pixels);
     memory_free(snapshot->panel.pixels);
-    painter_finish(&snapshot->painter);
+    renderer_finish(&snapshot->renderer);
 }
 
-void snapshot_draw(struct snapshot *snapshot, const struct cue *cue)
+void snapshot_draw(struct snapshot *snapshot, const struct frame_state *state)
 {
     const struct surface *panel = &snapshot->panel;
-    if (cue) {
-        painter_draw(&snapshot->painter, cue, panel);
+    if (state) {
+        renderer_draw(&snapshot->renderer, state, panel);
     } else {
         for (size_t i = 0; i < (size_t)panel->width * (size_t)panel->height; i++)
             panel->pixels[i] = COLOR_BLACK;
-        painter_forget(&snapshot->painter);
+        renderer_invalidate(&snapshot->renderer);
     }
     if (snapshot->picture.pixels != snapshot->panel.pixels)
-        screen_rotate_upright(show_screen(snapshot->painter.show), &snapshot->panel,
+        screen_rotate_upright(playlist_screen(snapshot->renderer.playlist), &snapshot->panel,
                               &snapshot->picture);
 }

@@ -4,7 +4,7 @@
 #include "art/retouch.h"
 #include "base/file.h"
 
-#define LARGEST_CHARSET_BYTES (1 << 20)
+#define MAX_CHARSET_BYTES (1 << 20)
 
 struct sheet_hint {
     const struct size_hint *frame_hint;
@@ -30,7 +30,7 @@ static bool need_indices(const struct image *image, GError **error)
            fail(error, "needs an indexed picture: a PNG with a palette, or a GIF with only one");
 }
 
-static bool apply_transparent(const struct workshop *workshop, const struct art_config *art,
+static bool apply_transparent(const struct build_context *context, const struct art_config *art,
                               struct image *image, GError **error)
 {
     bool by_index = art->transparent.by == TRANSPARENT_INDEX;
@@ -38,7 +38,7 @@ static bool apply_transparent(const struct workshop *workshop, const struct art_
         return false;
     if (!(by_index ? retouch_clear_index(image, (int)art->transparent.value)
                    : retouch_clear_color(image, art->transparent.value)))
-        report_warning(workshop->report, section_place(&art->section, "transparent"),
+        report_warning(context->report, section_place(&art->section, "transparent"),
                        "no pixel of the picture has this %s", by_index ? "index" : "colour");
     return true;
 }
@@ -58,27 +58,26 @@ static bool check_cycles(const struct art_config *art, const struct image *image
     return true;
 }
 
-static bool retouch(const struct workshop *workshop, const struct art_config *art,
+static bool retouch(const struct build_context *context, const struct art_config *art,
                     struct image *image, const struct image *mask)
 {
     const struct section *section = &art->section;
     GError *error = NULL;
     if (mask && !retouch_mask(image, mask, &error))
-        return workshop_reject(workshop, section, "mask", art->mask, &error);
-    if (art->transparent.by != TRANSPARENT_UNSET &&
-        !apply_transparent(workshop, art, image, &error))
-        return workshop_reject(workshop, section, "transparent", NULL, &error);
-    if (workshop->palette_size > 0 && image->indices &&
-        !retouch_palette(image, workshop->palette, workshop->palette_size, &error))
-        return workshop_reject(workshop, section, "image", art->image, &error);
+        return build_reject(context, section, "mask", art->mask, &error);
+    if (art->transparent.by != TRANSPARENT_UNSET && !apply_transparent(context, art, image, &error))
+        return build_reject(context, section, "transparent", NULL, &error);
+    if (context->palette_size > 0 && image->indices &&
+        !retouch_palette(image, context->palette, context->palette_size, &error))
+        return build_reject(context, section, "image", art->image, &error);
     if (art->frames > 1 && !retouch_cut_frames(image, art->frames, &error))
-        return workshop_reject(workshop, section, "frames", NULL, &error);
+        return build_reject(context, section, "frames", NULL, &error);
     if (art->cycles && !check_cycles(art, image, &error))
-        return workshop_reject(workshop, section, "cycle", NULL, &error);
+        return build_reject(context, section, "cycle", NULL, &error);
     return true;
 }
 
-struct image *source_picture(const struct workshop *workshop, const struct art_config *art,
+struct image *source_picture(const struct build_context *context, const struct art_config *art,
                              const struct size_hint *hint)
 {
     // These keys speak of the file's own pixels.
@@ -88,35 +87,35 @@ struct image *source_picture(const struct workshop *workshop, const struct art_c
     GError *error = NULL;
     IMAGE_SCOPED struct image *image = image_load(art->image, exact ? NULL : &sheet_hint, &error);
     if (!image)
-        workshop_reject(workshop, &art->section, "image", art->image, &error);
+        build_reject(context, &art->section, "image", art->image, &error);
     else if (image->warning)
-        report_warning(workshop->report, section_place(&art->section, "image"), "%s: %s",
-                       art->image, image->warning);
+        report_warning(context->report, section_place(&art->section, "image"), "%s: %s", art->image,
+                       image->warning);
     IMAGE_SCOPED struct image *mask = art->mask ? image_load(art->mask, NULL, &error) : NULL;
     if (art->mask && !mask) {
-        workshop_reject(workshop, &art->section, "mask", art->mask, &error);
+        build_reject(context, &art->section, "mask", art->mask, &error);
         return NULL;
     }
-    return image && retouch(workshop, art, image, mask) ? g_steal_pointer(&image) : NULL;
+    return image && retouch(context, art, image, mask) ? g_steal_pointer(&image) : NULL;
 }
 
-struct image *source_charset(const struct workshop *workshop, const struct tile_config *tile)
+struct image *source_charset(const struct build_context *context, const struct tile_config *tile)
 {
     const struct section *section = &tile->art.section;
     struct charset_tile shape = {tile->characters.columns, tile->characters.rows,
                                  tile->codes ? &g_array_index(tile->codes, int, 0) : NULL,
                                  tile->colors.values, tile->colors.count};
     if (tile->codes && (int)tile->codes->len != shape.columns * shape.rows) {
-        report_error(workshop->report, section_place(section, "codes"),
+        report_error(context->report, section_place(section, "codes"),
                      "has %u codes, but char has %d characters", tile->codes->len,
                      shape.columns * shape.rows);
         return NULL;
     }
     GError *error = NULL;
-    g_autoptr(GBytes) charset = file_read(tile->charset, LARGEST_CHARSET_BYTES, &error);
+    g_autoptr(GBytes) charset = file_read(tile->charset, MAX_CHARSET_BYTES, &error);
     struct image *image = charset ? charset_draw(charset, &shape, &error) : NULL;
     if (!image)
-        workshop_reject(workshop, section, "charset", tile->charset, &error);
+        build_reject(context, section, "charset", tile->charset, &error);
     return image;
 }
 

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "art/image.h"
-#include "scene/workshop.h"
+#include "scene/build_context.h"
 
 // `hint` is about one frame.
-struct image *source_picture(const struct workshop *workshop, const struct art_config *art,
+struct image *source_picture(const struct build_context *context, const struct art_config *art,
                              const struct size_hint *hint);
-struct image *source_charset(const struct workshop *workshop, const struct tile_config *tile);
+struct image *source_charset(const struct build_context *context, const struct tile_config *tile);
 // One pixel wide. A gradient is `height` tall.
 struct image *source_fill(const struct colors *fill, int height, GError **error);

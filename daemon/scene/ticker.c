@@ -12,8 +12,8 @@ struct slice {
 struct slicer {
     const struct layout *layout;
     const struct motion *motion;
-    const struct treatment *treatment;
-    const struct workshop *workshop;
+    const struct texture_options *options;
+    const struct build_context *context;
     struct tilemap *tilemap;
     GArray *cuts;
     struct slice *slices;
@@ -28,7 +28,7 @@ static bool close_page(struct slicer *slicer, GError **error)
     struct layout layout[AXES];
     struct tile tile = {.motion = {slicer->motion[X], slicer->motion[Y]}, .follow = 1};
     if (!layout_pattern(layout, (struct ratio[]){{page->size[X], 1}, {page->size[Y], 1}}, error) ||
-        !(tile.artwork = artwork_create(page, slicer->treatment, layout, slicer->workshop, error)))
+        !(tile.texture = texture_create(page, slicer->options, layout, slicer->context, error)))
         return false;
     g_array_append_val(slicer->tilemap->tiles, tile);
     slicer->page_used = 0;
@@ -103,17 +103,18 @@ static int page_at(const void *data, const int cell[AXES], int origin[AXES])
 }
 
 struct tilemap *ticker_create(const struct text *text, const struct layout layout[AXES],
-                              const struct motion motion[AXES], const struct treatment *treatment,
-                              const struct workshop *workshop, GError **error)
+                              const struct motion motion[AXES],
+                              const struct texture_options *options,
+                              const struct build_context *context, GError **error)
 {
     g_autoptr(GArray) cuts = text_cuts(text);
     g_autoptr(GHashTable) known = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     g_autofree struct slice *slices = g_new(struct slice, cuts->len);
-    struct slicer slicer = {layout,           motion, treatment, workshop,
-                            tilemap_create(), cuts,   slices,    known};
+    struct slicer slicer = {layout,           motion, options, context,
+                            tilemap_create(), cuts,   slices,  known};
     struct grid grid = {{(int)cuts->len - 1, 1}, slice_edge, page_at, &slicer};
     if (!slice_text(&slicer, text, error) ||
-        !tilemap_place_tiles(slicer.tilemap, &grid, &workshop->screen->rotation, error))
+        !tilemap_place_tiles(slicer.tilemap, &grid, &context->screen->rotation, error))
         g_clear_pointer(&slicer.tilemap, tilemap_destroy);
     image_destroy(slicer.page);
     return slicer.tilemap;

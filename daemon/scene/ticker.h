@@ -7,5 +7,6 @@
 
 // `layout` may crop the text's rows, and `motion` is the layer's.
 struct tilemap *ticker_create(const struct text *text, const struct layout layout[AXES],
-                              const struct motion motion[AXES], const struct treatment *treatment,
-                              const struct workshop *workshop, GError **error);
+                              const struct motion motion[AXES],
+                              const struct texture_options *options,
+                              const struct build_context *context, GError **error);

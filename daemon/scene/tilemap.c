@@ -12,7 +12,7 @@ static void tile_finish(gpointer data)
 {
     struct tile *tile = data;
     g_free(tile->name);
-    artwork_unref(tile->artwork);
+    texture_unref(tile->texture);
 }
 
 struct tilemap *tilemap_create(void)
@@ -47,7 +47,7 @@ static bool find_tile_span(const struct rotated_grid *rotated, const int place[A
     *tile_span = (struct span){edge_of(rotated, X, place[X]), edge_of(rotated, X, place[X] + 1),
                                SPAN_TILE, .value = (uint32_t)number};
     const struct layout *pattern =
-        tilemap_tile(rotated->tilemap, tile_span->value)->artwork->layout;
+        tilemap_tile(rotated->tilemap, tile_span->value)->texture->layout;
     for (int axis = X; axis < AXES; axis++) {
         enum axis source = rotation->source[axis];
         int corner =
@@ -115,6 +115,6 @@ void tile_place(const struct tile *tile, const struct screen *screen,
         pattern->anchored[axis] = tile->unbroken[source];
         phase -= pattern->anchored[axis] ? screen_position(screen, axis, map) : 0;
         pattern->period[axis] = axis == X ? pattern->bitmap->width : pattern->bitmap->height;
-        pattern->phase[axis] = (int)floor_modulo(phase, tile->artwork->layout[source].size);
+        pattern->phase[axis] = (int)floor_modulo(phase, tile->texture->layout[source].size);
     }
 }

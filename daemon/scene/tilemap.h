@@ -2,12 +2,12 @@
 // spans move with the map and each pattern by itself, so no pixel is ever moved in memory.
 #pragma once
 
-#include "scene/artwork.h"
 #include "scene/motion.h"
+#include "scene/texture.h"
 
 struct tile {
     char *name; // may be NULL
-    struct artwork *artwork;
+    struct texture *texture;
     struct motion motion[AXES]; // of the pattern, across the screen
     double follow;              // its share of a drag
     bool unbroken[AXES];        // the pattern runs on from one copy of the map into the next

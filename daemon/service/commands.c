@@ -43,13 +43,13 @@ static void run_show(const struct request *request)
     bool found = false;
     for (guint i = 0; i < request->players->len; i++) {
         struct player *player = request->players->pdata[i];
-        const struct show *show = player->director.show;
-        for (int scene = 0; scene < (int)show->scenes->len; scene++)
-            spelling_offer(&spelling, scene_name(show_scene(show, scene)));
-        int scene = show_find_scene(show, spelling.word);
+        const struct playlist *playlist = player->sequencer.playlist;
+        for (int scene = 0; scene < (int)playlist->scenes->len; scene++)
+            spelling_offer(&spelling, scene_name(playlist_scene(playlist, scene)));
+        int scene = playlist_find_scene(playlist, spelling.word);
         if (scene == NO_SCENE)
             continue;
-        director_hold(player_direct(player), scene);
+        sequencer_hold(player_direct(player), scene);
         player_wake(player);
         found = true;
     }
@@ -60,29 +60,29 @@ static void run_show(const struct request *request)
         client_fail(request->client, "there is no scene \"%s\" to show%s", spelling.word, hint);
 }
 
-static void power_on(struct director *director)
+static void power_on(struct sequencer *sequencer)
 {
-    director->power = POWER_ON;
+    sequencer->power = POWER_ON;
 }
 
-static void power_off(struct director *director)
+static void power_off(struct sequencer *sequencer)
 {
-    director->power = POWER_OFF;
+    sequencer->power = POWER_OFF;
 }
 
 static const struct command {
     const char *name;
     void (*run)(const struct request *request); // or
-    void (*direct)(struct director *director);
+    void (*direct)(struct sequencer *sequencer);
 } commands[] = {
     {"status", run_status},
     {"reload", run_reload},
     {"screenshot", run_screenshot},
     {"show", run_show},
-    {"next", .direct = director_skip},
+    {"next", .direct = sequencer_skip},
     {"on", .direct = power_on},
     {"off", .direct = power_off},
-    {"resume", .direct = director_resume},
+    {"resume", .direct = sequencer_resume},
 };
 
 static void run(const struct command *command, const struct request *request)

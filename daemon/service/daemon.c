@@ -5,7 +5,7 @@
 #include <systemd/sd-daemon.h>
 
 #include "service/commands.h"
-#include "service/keeper.h"
+#include "service/fd_store.h"
 #include "service/loader.h"
 #include "service/log.h"
 #include "service/seat.h"
@@ -19,7 +19,7 @@
 static void on_output_lost(void *data, const char *name)
 {
     struct daemon *daemon = data;
-    struct lineup_entry *entry = lineup_find(&daemon->lineup, name);
+    struct output_config_entry *entry = output_config_find(&daemon->output_config, name);
     g_clear_pointer(&entry->output, output_unref);
     g_free(entry->remark);
     entry->remark = g_strdup("the card would not set the mode");
@@ -89,10 +89,10 @@ void daemon_init(struct daemon *daemon, const struct daemon_options *options)
 {
     *daemon = (struct daemon){options, .players = g_ptr_array_new_with_free_func(player_destroy)};
     g_autoptr(GError) error = NULL;
-    keeper_close_inherited();
+    fd_store_close_inherited();
     if (start_loop(daemon, &error) && options->socket_path)
-        daemon->control =
-            control_create(daemon->loop, options->socket_path, commands_handle, daemon, &error);
+        daemon->server =
+            server_create(daemon->loop, options->socket_path, commands_handle, daemon, &error);
     if (error) {
         log_line(LOG_ERR, "%s: %s", g_get_prgname(), error->message);
         exit(EXIT_FAILURE);
@@ -112,7 +112,7 @@ int daemon_run(struct daemon *daemon)
     loader_wish(daemon->loader, WISH_RELOAD);
     int status = sd_event_loop(daemon->loop) == EXIT_SUCCESS ? EXIT_SUCCESS : EXIT_FAILURE;
     sd_notify(false, "STOPPING=1");
-    control_destroy(daemon->control);
+    server_destroy(daemon->server);
     // A decoder cannot be interrupted, and is not worth waiting for.
     if (worker_any_busy()) {
         seat_destroy(daemon->seat);
@@ -120,7 +120,7 @@ int daemon_run(struct daemon *daemon)
     }
     g_ptr_array_unref(daemon->players);
     loader_destroy(daemon->loader);
-    lineup_finish(&daemon->lineup);
+    output_config_finish(&daemon->output_config);
     seat_destroy(daemon->seat);
     upkeep_destroy(daemon->upkeep);
     timer_finish(&daemon->watchdog);

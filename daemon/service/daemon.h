@@ -1,14 +1,14 @@
 // The running daemon: it keeps a player on each display, and loads off the frame loop.
 #pragma once
 
-#include "service/control.h"
 #include "service/load.h"
 #include "service/player.h"
+#include "service/server.h"
 
 struct daemon_options {
     const char *config_path;
-    const char *socket_path;         // may be NULL
-    const struct stand_in *stand_in; // NULL for real displays
+    const char *socket_path;       // may be NULL
+    const struct backend *backend; // NULL for real displays
     const struct kernels *kernels;
     enum role role;
     enum power first_power; // as if by a command
@@ -18,15 +18,15 @@ struct daemon_options {
 struct daemon {
     const struct daemon_options *options;
     sd_event *loop;
-    struct control *control;
+    struct server *server;
     struct timer watchdog;
     struct loader *loader;
     struct upkeep *upkeep;
     struct seat *seat;
 
-    struct lineup lineup;
+    struct output_config output_config;
     struct player_host host;
-    GPtrArray *players; // one for each entry of the lineup, in its order
+    GPtrArray *players; // one for each entry of the output config, in its order
     char *error;        // why the last load was rejected
     int64_t reloads;    // that were accepted
 };

@@ -1,8 +1,8 @@
 #include "service/load.h"
 
 #include "art/text.h"
+#include "service/access_check.h"
 #include "service/fallback.h"
-#include "service/sandbox.h"
 
 static bool try_file(struct load *load)
 {
@@ -10,9 +10,9 @@ static bool try_file(struct load *load)
     text_refresh_fonts();
     load->read = config_load(load->path, report);
     if (load->read && load->role == ROLE_SERVICE)
-        sandbox_check(load->read, report);
-    bool loaded = load->read &&
-                  lineup_prepare(&load->after, load->read, &load->before, &load->options, report);
+        access_check(load->read, report);
+    bool loaded = load->read && output_config_prepare(&load->after, load->read, &load->before,
+                                                      &load->options, report);
     *(loaded ? &load->warnings : &load->error) = report_text(report);
     return loaded;
 }
@@ -21,8 +21,8 @@ static bool try_current(struct load *load)
 {
     REPORT_SCOPED struct report *report = report_create();
     load->options.lenient = true;
-    bool loaded =
-        lineup_prepare(&load->after, load->before.config, &load->before, &load->options, report);
+    bool loaded = output_config_prepare(&load->after, load->before.config, &load->before,
+                                        &load->options, report);
     load->after.origin = load->before.origin;
     if (!load->error)
         *(loaded ? &load->warnings : &load->error) = report_text(report);
@@ -36,8 +36,8 @@ static bool try_text(struct load *load, GBytes *text)
     REPORT_SCOPED struct report *report = report_create();
     struct config *config = text ? config_parse(load->path, text, report) : NULL;
     load->options.lenient = true;
-    bool loaded =
-        config && lineup_prepare(&load->after, config, &load->before, &load->options, report);
+    bool loaded = config && output_config_prepare(&load->after, config, &load->before,
+                                                  &load->options, report);
     config_unref(config);
     return loaded;
 }
@@ -71,8 +71,8 @@ void load_run(struct load *load)
 
 void load_finish(struct load *load)
 {
-    lineup_finish(&load->before);
-    lineup_finish(&load->after);
+    output_config_finish(&load->before);
+    output_config_finish(&load->after);
     g_clear_pointer(&load->read, config_unref);
     g_clear_pointer(&load->error, g_free);
     g_clear_pointer(&load->warnings, g_free);

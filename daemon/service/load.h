@@ -1,7 +1,7 @@
-// One round of the loader thread: from the lineup that is playing to the one that should be.
+// One round of the loader thread: from the output config that is playing to the one that should be.
 #pragma once
 
-#include "service/lineup.h"
+#include "service/output_config.h"
 
 // Above all, it decides what shows when the file does not load.
 enum role {
@@ -14,13 +14,13 @@ struct load {
     const char *path;
     enum role role;
     bool reread; // otherwise only what the options ask for is done
-    struct lineup_options options;
-    struct lineup before;
+    struct output_config_options options;
+    struct output_config before;
 
-    struct lineup after; // empty if there is nothing better to show
-    struct config *read; // what the file said, whether or not it loaded; may be NULL
-    char *error;         // why the file does not load, if it was tried
-    char *warnings;      // about one that does
+    struct output_config after; // empty if there is nothing better to show
+    struct config *read;        // what the file said, whether or not it loaded; may be NULL
+    char *error;                // why the file does not load, if it was tried
+    char *warnings;             // about one that does
 };
 
 void load_run(struct load *load);

@@ -6,7 +6,7 @@
 
 #include "output/cards.h"
 #include "service/fallback.h"
-#include "service/keeper.h"
+#include "service/fd_store.h"
 #include "service/log.h"
 #include "service/seat.h"
 #include "service/status.h"
@@ -39,29 +39,29 @@ static struct player *take_player(struct daemon *daemon, GPtrArray *players, con
     return player_create(&daemon->host, name);
 }
 
-// The lineup that was playing ends up in `other`.
-static void commit(struct daemon *daemon, struct lineup *other)
+// The output config that was playing ends up in `other`.
+static void commit(struct daemon *daemon, struct output_config *other)
 {
-    struct lineup old = daemon->lineup;
-    daemon->lineup = *other;
+    struct output_config old = daemon->output_config;
+    daemon->output_config = *other;
     *other = old;
-    if (lineup_card_count(&daemon->lineup) > 0)
+    if (output_config_card_count(&daemon->output_config) > 0)
         seat_take(daemon->seat);
     g_autoptr(GPtrArray) old_players = daemon->players;
     daemon->players = g_ptr_array_new_with_free_func(player_destroy);
-    bool changed = old.count != daemon->lineup.count;
-    for (guint i = 0; i < daemon->lineup.count; i++) {
-        const struct lineup_entry *entry = &daemon->lineup.entries[i];
+    bool changed = old.count != daemon->output_config.count;
+    for (guint i = 0; i < daemon->output_config.count; i++) {
+        const struct output_config_entry *entry = &daemon->output_config.entries[i];
         const char *name = entry->display->section.name;
         struct player *player = take_player(daemon, old_players, name);
         g_ptr_array_add(daemon->players, player);
         changed |= entry->output != player->output;
-        status_log_change(lineup_find(&old, name), entry);
-        player_set(player, entry->output, entry->show);
+        status_log_change(output_config_find(&old, name), entry);
+        player_set(player, entry->output, entry->playlist);
     }
-    if (changed && daemon->lineup.cards)
-        cards_darken_unused(daemon->lineup.cards);
-    keeper_update(&old, &daemon->lineup);
+    if (changed && daemon->output_config.cards)
+        cards_darken_unused(daemon->output_config.cards);
+    fd_store_update(&old, &daemon->output_config);
 }
 
 static const char *describe_outcome(const struct load *load)
@@ -140,12 +140,12 @@ static void on_loaded(void *data)
     take_verdict(loader);
     if (load->after.config)
         commit(daemon, &load->after);
-    if (!daemon->lineup.config) {
+    if (!daemon->output_config.config) {
         sd_event_exit(daemon->loop, EXIT_FAILURE);
         return;
     }
-    lineup_release_outputs(&load->before);
-    lineup_release_outputs(&load->after);
+    output_config_release_outputs(&load->before);
+    output_config_release_outputs(&load->after);
     if (load->options.away)
         seat_hand_over(daemon->seat);
     upkeep_plan(daemon->upkeep, load);
@@ -168,14 +168,14 @@ void loader_wish(struct loader *loader, unsigned wishes)
         return;
     wishes = loader->serving = loader->wishes;
     loader->wishes = 0;
-    bool reloading = wishes & WISH_RELOAD && daemon->lineup.config;
+    bool reloading = wishes & WISH_RELOAD && daemon->output_config.config;
     loader->load = (struct load){
         options->config_path,
         options->role,
         wishes & (WISH_RELOAD | WISH_RETRY),
         {
             .kernels = options->kernels,
-            .stand_in = options->stand_in,
+            .backend = options->backend,
             .unix_ns = realtime_ns() + options->date_shift_ns,
             .search = wishes & WISH_SEARCH,
             .away = seat_is_away(daemon->seat),
@@ -184,7 +184,7 @@ void loader_wish(struct loader *loader, unsigned wishes)
             .lenient = !reloading && options->role == ROLE_SERVICE,
         },
     };
-    lineup_copy(&loader->load.before, &daemon->lineup);
+    output_config_copy(&loader->load.before, &daemon->output_config);
     if (reloading)
         sd_notifyf(false, "RELOADING=1\nMONOTONIC_USEC=%" G_GINT64_FORMAT, g_get_monotonic_time());
     g_ptr_array_extend(loader->awaiting_this_load, loader->awaiting_next_load, NULL, NULL);

@@ -9,7 +9,7 @@
 
 static int64_t patience_ns(const struct player *player)
 {
-    return MAX(RESTART_AFTER_NS, RESTART_AFTER_FRAMES * player->pace.period_ns);
+    return MAX(RESTART_AFTER_NS, RESTART_AFTER_FRAMES * player->clock.period_ns);
 }
 
 static bool is_resting(const struct player *player)
@@ -29,34 +29,34 @@ static void rest(struct player *player, enum player_state state)
     player->unbroken = false;
     player->due_since_ns = player->restart_after_ns = 0;
     timer_set_after(&player->timer,
-                    player->output ? director_stillness_ns(&player->director) : TIME_NEVER);
+                    player->output ? sequencer_stillness_ns(&player->sequencer) : TIME_NEVER);
 }
 
 static void advance(struct player *player, int64_t frame)
 {
     int64_t clock_offset_ns = realtime_ns() + player->host->date_shift_ns - monotonic_ns();
-    frame = MAX(frame, player->director.frame);
+    frame = MAX(frame, player->sequencer.frame);
     // Time begins with the first frame that is shown.
     if (player->frames == 0) {
         frame = 0;
-        pace_start(&player->pace, player->director.show->venue.panel.refresh_mhz, 0,
-                   monotonic_ns());
+        frame_clock_start(&player->clock, player->sequencer.playlist->target.panel.refresh_mhz, 0,
+                          monotonic_ns());
     }
-    director_advance(&player->director, frame,
-                     pace_unix_time_of(&player->pace, frame, clock_offset_ns));
+    sequencer_advance(&player->sequencer, frame,
+                      frame_clock_unix_time_of(&player->clock, frame, clock_offset_ns));
 }
 
 static int64_t next_frame(const struct player *player)
 {
-    return pace_next_frame(&player->pace, monotonic_ns());
+    return frame_clock_next_frame(&player->clock, monotonic_ns());
 }
 
 static struct area draw(struct player *player)
 {
     player->stale = false;
-    player->output->rotation = show_screen(player->director.show)->rotation.degrees;
-    return painter_draw(&player->painter, &player->director.cue,
-                        output_back_buffer(player->output));
+    player->output->rotation = playlist_screen(player->sequencer.playlist)->rotation.degrees;
+    return renderer_draw(&player->renderer, &player->sequencer.state,
+                         output_back_buffer(player->output));
 }
 
 static void power_down(struct player *player)
@@ -67,8 +67,8 @@ static void power_down(struct player *player)
 
 static void show_next_frame(struct player *player)
 {
-    advance(player, MAX(next_frame(player), player->director.frame + !is_resting(player)));
-    if (!director_is_powered(&player->director)) {
+    advance(player, MAX(next_frame(player), player->sequencer.frame + !is_resting(player)));
+    if (!sequencer_is_powered(&player->sequencer)) {
         power_down(player);
         return;
     }
@@ -81,8 +81,8 @@ static void show_next_frame(struct player *player)
     if (output_flip(player->output, &damage)) {
         wait_for(player, PLAYER_FLIPPING, now_ns + patience_ns(player));
     } else {
-        painter_forget(&player->painter); // or this frame's damage would never be told
-        wait_for(player, PLAYER_RETRYING, now_ns + player->pace.period_ns);
+        renderer_invalidate(&player->renderer); // or this frame's damage would never be told
+        wait_for(player, PLAYER_RETRYING, now_ns + player->clock.period_ns);
     }
 }
 
@@ -98,11 +98,11 @@ static void start(struct player *player)
 {
     g_autoptr(GError) error = NULL;
     advance(player, next_frame(player));
-    if (!director_is_powered(&player->director)) {
+    if (!sequencer_is_powered(&player->sequencer)) {
         power_down(player);
         return;
     }
-    painter_forget(&player->painter);
+    renderer_invalidate(&player->renderer);
     draw(player);
     if (!output_start(player->output, &error)) {
         log_event(LOG_WARNING, "%s: %s", player_label(player), error->message);
@@ -110,22 +110,22 @@ static void start(struct player *player)
         player->host->on_lost(player->host->data, player->name);
         return;
     }
-    if (player->state == PLAYER_DARK && player->director.show->clock_period_ns != TIME_NEVER)
+    if (player->state == PLAYER_DARK && player->sequencer.playlist->clock_period_ns != TIME_NEVER)
         player->host->on_clocks_stale(player->host->data);
     player->frames++;
     player->unbroken = false;
     player->restart_after_ns = 0;
-    pace_start(&player->pace, player->output->panel.refresh_mhz, player->director.frame,
-               monotonic_ns());
+    frame_clock_start(&player->clock, player->output->panel.refresh_mhz, player->sequencer.frame,
+                      monotonic_ns());
     show_next_frame(player);
 }
 
 static void on_vblank(struct player *player, int64_t time_ns)
 {
-    int64_t elapsed = pace_advance(&player->pace, time_ns);
+    int64_t elapsed = frame_clock_advance(&player->clock, time_ns);
     player->missed += player->unbroken ? elapsed - 1 : 0;
     player->unbroken = true;
-    if (player->stale || director_stillness_ns(&player->director) == 0)
+    if (player->stale || sequencer_stillness_ns(&player->sequencer) == 0)
         show_next_frame(player);
     else
         rest(player, PLAYER_IDLE);
@@ -142,7 +142,8 @@ static void on_flip(void *data, struct flip flip)
     if (flip.on_vblank)
         on_vblank(player, flip.time_ns);
     else
-        wait_for(player, PLAYER_PACING, pace_time_of(&player->pace, player->director.frame));
+        wait_for(player, PLAYER_PACING,
+                 frame_clock_time_of(&player->clock, player->sequencer.frame));
 }
 
 static void recover(struct player *player)
@@ -156,7 +157,7 @@ static void recover(struct player *player)
         log_event(LOG_WARNING, "%s: frames are not getting through; setting the mode again",
                   player_label(player));
     player->stalled = true;
-    player->missed += next_frame(player) - player->pace.frame - 1;
+    player->missed += next_frame(player) - player->clock.frame - 1;
     start(player);
 }
 
@@ -166,7 +167,7 @@ static void on_timer(void *data)
     if (is_resting(player))
         player_wake(player);
     else if (player->state == PLAYER_PACING)
-        on_vblank(player, pace_time_of(&player->pace, player->director.frame));
+        on_vblank(player, frame_clock_time_of(&player->clock, player->sequencer.frame));
     else if (player->state == PLAYER_RETRYING && monotonic_ns() < player->restart_after_ns)
         show_next_frame(player);
     else
@@ -183,8 +184,8 @@ static int on_events(G_GNUC_UNUSED sd_event_source *source, G_GNUC_UNUSED int fd
 struct player *player_create(const struct player_host *host, const char *name)
 {
     struct player *player = g_new(struct player, 1);
-    *player = (struct player){host, g_strdup(name), .director.power = host->first_power,
-                              .painter.most_threads = ALL_CORES};
+    *player = (struct player){host, g_strdup(name), .sequencer.power = host->first_power,
+                              .renderer.max_threads = ALL_CORES};
     timer_init(&player->timer, host->loop, on_timer, player);
     return player;
 }
@@ -194,20 +195,20 @@ void player_destroy(gpointer data)
     struct player *player = data;
     drop_output(player);
     timer_finish(&player->timer);
-    painter_finish(&player->painter);
-    director_finish(&player->director);
+    renderer_finish(&player->renderer);
+    sequencer_finish(&player->sequencer);
     g_free(player->name);
     g_free(player);
 }
 
-static void set_show(struct player *player, struct show *show)
+static void set_playlist(struct player *player, struct playlist *playlist)
 {
-    if (player->director.show)
+    if (player->sequencer.playlist)
         player_direct(player);
     else
-        pace_start(&player->pace, show->venue.panel.refresh_mhz, 0, monotonic_ns());
-    director_set_show(&player->director, show);
-    painter_set_show(&player->painter, show);
+        frame_clock_start(&player->clock, playlist->target.panel.refresh_mhz, 0, monotonic_ns());
+    sequencer_set_playlist(&player->sequencer, playlist);
+    renderer_set_playlist(&player->renderer, playlist);
 }
 
 static void set_output(struct player *player, struct output *output)
@@ -223,24 +224,24 @@ static void set_output(struct player *player, struct output *output)
                     player);
 }
 
-void player_set(struct player *player, struct output *output, struct show *show)
+void player_set(struct player *player, struct output *output, struct playlist *playlist)
 {
-    if (show == player->director.show && output == player->output)
+    if (playlist == player->sequencer.playlist && output == player->output)
         return;
     // The old buffers stay on the screen until the new ones are there.
     struct output *old = output_ref(player->output);
-    if (show != player->director.show)
-        set_show(player, show);
+    if (playlist != player->sequencer.playlist)
+        set_playlist(player, playlist);
     if (output != player->output)
         set_output(player, output);
     player_wake(player);
     output_unref(old);
 }
 
-struct director *player_direct(struct player *player)
+struct sequencer *player_direct(struct player *player)
 {
     advance(player, is_resting(player) ? next_frame(player) - 1 : 0);
-    return &player->director;
+    return &player->sequencer;
 }
 
 void player_wake(struct player *player)

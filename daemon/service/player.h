@@ -1,9 +1,9 @@
-// Plays a show on one output: a frame for each vblank, and a new start when the flips stop.
+// Plays a playlist on one output: a frame for each vblank, and a new start when the flips stop.
 #pragma once
 
 #include "output/output.h"
-#include "scene/painter.h"
-#include "service/pace.h"
+#include "scene/renderer.h"
+#include "service/frame_clock.h"
 #include "service/timer.h"
 
 enum player_state {
@@ -30,13 +30,13 @@ struct player {
     const struct player_host *host;
     char *name; // of its [display] section; may be NULL
     struct output *output;
-    struct director director;
+    struct sequencer sequencer;
     int64_t frames, missed; // shown, and due but not shown
 
-    struct painter painter;
+    struct renderer renderer;
     sd_event_source *events;
     struct timer timer;
-    struct pace pace;
+    struct frame_clock clock;
     enum player_state state;
     bool stale;               // the picture may have changed since it was drawn
     bool unbroken;            // the frame under way follows directly on the last
@@ -48,10 +48,10 @@ struct player {
 struct player *player_create(const struct player_host *host, const char *name);
 void player_destroy(gpointer data);
 
-// Takes effect with the next frame. `output` may be NULL; the show is one for its panel.
-void player_set(struct player *player, struct output *output, struct show *show);
-// The director, brought up to the present. Call player_wake after telling it anything.
-struct director *player_direct(struct player *player);
+// Takes effect with the next frame. `output` may be NULL; the playlist is one for its panel.
+void player_set(struct player *player, struct output *output, struct playlist *playlist);
+// The sequencer, brought up to the present. Call player_wake after telling it anything.
+struct sequencer *player_direct(struct player *player);
 void player_wake(struct player *player);
 // Whether the frames that are due get shown.
 bool player_is_healthy(const struct player *player);

@@ -8,7 +8,7 @@
 
 #include "base/error.h"
 
-#define PROTOCOL_LONGEST_REQUEST 4096
+#define PROTOCOL_MAX_REQUEST 4096
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
 

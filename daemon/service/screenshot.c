@@ -5,8 +5,8 @@
 
 struct screenshot {
     struct client *client;
-    struct show *show;
-    struct cue cue;
+    struct playlist *playlist;
+    struct frame_state state;
     bool powered, upright;
     struct snapshot snapshot;
     GError *error;
@@ -16,7 +16,7 @@ static void screenshot_destroy(gpointer data)
 {
     struct screenshot *shot = data;
     snapshot_finish(&shot->snapshot);
-    show_unref(shot->show);
+    playlist_unref(shot->playlist);
     g_clear_error(&shot->error);
     g_free(shot);
 }
@@ -24,8 +24,8 @@ static void screenshot_destroy(gpointer data)
 static void draw(void *data)
 {
     struct screenshot *shot = data;
-    if (snapshot_init(&shot->snapshot, shot->show, shot->upright, &shot->error))
-        snapshot_draw(&shot->snapshot, shot->powered ? &shot->cue : NULL);
+    if (snapshot_init(&shot->snapshot, shot->playlist, shot->upright, &shot->error))
+        snapshot_draw(&shot->snapshot, shot->powered ? &shot->state : NULL);
 }
 
 static void answer(void *data)
@@ -49,8 +49,8 @@ static void answer(void *data)
 void screenshot_send(struct client *client, const struct player *player, bool upright)
 {
     struct screenshot *shot = g_new(struct screenshot, 1);
-    const struct director *director = &player->director;
-    *shot = (struct screenshot){client, show_ref(director->show), director->cue,
-                                director_is_powered(director), upright};
+    const struct sequencer *sequencer = &player->sequencer;
+    *shot = (struct screenshot){client, playlist_ref(sequencer->playlist), sequencer->state,
+                                sequencer_is_powered(sequencer), upright};
     worker_run(player->host->loop, draw, answer, shot);
 }

@@ -2,7 +2,7 @@
 // buffers is slow; and the client writes the file, with its own rights.
 #pragma once
 
-#include "service/control.h"
 #include "service/player.h"
+#include "service/server.h"
 
 void screenshot_send(struct client *client, const struct player *player, bool upright);

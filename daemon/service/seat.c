@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "input/devices.h"
-#include "service/audience.h"
+#include "service/input_router.h"
 #include "service/loader.h"
 #include "service/log.h"
 
@@ -14,7 +14,7 @@ struct seat {
     struct console *console; // may be NULL, and so may the devices
     struct devices *devices;
     sd_event_source *events;
-    struct audience audience;
+    struct input_router input_router;
 };
 
 static bool is_service(const struct seat *seat)
@@ -24,7 +24,7 @@ static bool is_service(const struct seat *seat)
 
 static bool allows_switch(const struct seat *seat)
 {
-    return seat->console && config_input(seat->daemon->lineup.config)->console;
+    return seat->console && config_input(seat->daemon->output_config.config)->console;
 }
 
 // 0 for any other key.
@@ -35,15 +35,15 @@ static int function_key_number(int key)
                                               : 0;
 }
 
-static void on_deed(void *data, const struct deed *deed)
+static void on_event(void *data, const struct user_event *event)
 {
     struct seat *seat = data;
-    if (deed->control && deed->key == KEY_C && !is_service(seat))
+    if (event->control && event->key == KEY_C && !is_service(seat))
         sd_event_exit(seat->daemon->loop, EXIT_SUCCESS);
-    else if (deed->control && deed->alt && function_key_number(deed->key) && allows_switch(seat))
-        console_switch_to(seat->console, function_key_number(deed->key));
+    else if (event->control && event->alt && function_key_number(event->key) && allows_switch(seat))
+        console_switch_to(seat->console, function_key_number(event->key));
     else
-        audience_act(&seat->audience, seat->daemon->players, deed);
+        input_router_dispatch(&seat->input_router, seat->daemon->players, event);
 }
 
 static int on_events(G_GNUC_UNUSED sd_event_source *source, G_GNUC_UNUSED int fd,
@@ -56,7 +56,7 @@ static int on_events(G_GNUC_UNUSED sd_event_source *source, G_GNUC_UNUSED int fd
 static void open_devices(struct seat *seat)
 {
     g_autoptr(GError) error = NULL;
-    seat->devices = devices_create(on_deed, seat, &error);
+    seat->devices = devices_create(on_event, seat, &error);
     if (!seat->devices) {
         log_event(LOG_WARNING, "%s", error->message);
         return;
@@ -108,7 +108,8 @@ void seat_leave(struct seat *seat)
         return;
     }
     seat->state = SEAT_LEAVING;
-    audience_act(&seat->audience, seat->daemon->players, &(struct deed){.kind = DEED_CANCEL});
+    input_router_dispatch(&seat->input_router, seat->daemon->players,
+                          &(struct user_event){.kind = EVENT_CANCEL});
     loader_wish(seat->daemon->loader, WISH_SEARCH);
 }
 

@@ -7,7 +7,7 @@
 
 struct seat *seat_create(struct daemon *daemon);
 void seat_destroy(struct seat *seat);
-// Call it with each new lineup that has a card. What is lent out stays so.
+// Call it with each new output config that has a card. What is lent out stays so.
 void seat_take(struct seat *seat);
 
 // A switch away goes: seat_leave, a load that lets go of the cards, and seat_hand_over. The cards

@@ -1,6 +1,6 @@
 #include "service/status.h"
 
-#include "scene/movement.h"
+#include "scene/layer_state.h"
 #include "service/fallback.h"
 #include "service/log.h"
 
@@ -22,10 +22,11 @@ static json_object *describe_layers(const struct scene *scene, const struct inst
     return layers;
 }
 
-static json_object *describe_display(const struct player *player, const struct lineup_entry *entry)
+static json_object *describe_display(const struct player *player,
+                                     const struct output_config_entry *entry)
 {
-    const struct director *director = &player->director;
-    const struct scene *scene = director_scene(director);
+    const struct sequencer *sequencer = &player->sequencer;
+    const struct scene *scene = sequencer_scene(sequencer);
     const struct panel *panel = &player->output->panel;
     char rate[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(rate, sizeof rate, "%.7g", panel->refresh_mhz / 1000.0);
@@ -39,19 +40,19 @@ static json_object *describe_display(const struct player *player, const struct l
     protocol_add_string(display, "warning", entry->remark);
     protocol_add_integer(display, "frames", player->frames);
     protocol_add_integer(display, "missed", player->missed);
-    protocol_add_integer(display, "threads", crew_size(player->painter.crew));
+    protocol_add_integer(display, "threads", render_pool_size(player->renderer.render_pool));
     json_object_object_add(display, "powered",
-                           json_object_new_boolean(director_is_powered(director)));
+                           json_object_new_boolean(sequencer_is_powered(sequencer)));
     json_object_object_add(
         display, "held",
-        json_object_new_boolean(director->held != NO_SCENE || director->power != POWER_BY_HOURS));
+        json_object_new_boolean(sequencer->held != NO_SCENE || sequencer->power != POWER_BY_HOURS));
     protocol_add_string(display, "scene", scene_name(scene));
     protocol_add_string(display, "color_path", scene_color_path(scene));
-    json_object_object_add(display, "layers", describe_layers(scene, &director->cue.instant));
+    json_object_object_add(display, "layers", describe_layers(scene, &sequencer->state.instant));
     return display;
 }
 
-static char *describe_entry(const struct lineup_entry *entry)
+static char *describe_entry(const struct output_config_entry *entry)
 {
     const char *name = entry->display->section.name;
     g_autofree char *prefix = name ? g_strconcat(name, ": ", NULL) : g_strdup("");
@@ -67,8 +68,8 @@ json_object *status_describe(const struct daemon *daemon)
     static const char *const origins[] = {"file", "last-good", "card"};
     json_object *status = json_object_new_object();
     json_object *displays = json_object_new_array(), *waiting = json_object_new_array();
-    for (guint i = 0; i < daemon->lineup.count; i++) {
-        const struct lineup_entry *entry = &daemon->lineup.entries[i];
+    for (guint i = 0; i < daemon->output_config.count; i++) {
+        const struct output_config_entry *entry = &daemon->output_config.entries[i];
         g_autofree char *text = describe_entry(entry);
         if (entry->output)
             json_object_array_add(displays, describe_display(daemon->players->pdata[i], entry));
@@ -77,7 +78,7 @@ json_object *status_describe(const struct daemon *daemon)
     }
     protocol_add_string(status, "file", daemon->options->config_path);
     protocol_add_string(status, "kernels", daemon->options->kernels->name);
-    protocol_add_string(status, "showing", origins[daemon->lineup.origin]);
+    protocol_add_string(status, "showing", origins[daemon->output_config.origin]);
     protocol_add_integer(status, "reloads", daemon->reloads);
     protocol_add_string(status, "error", daemon->error);
     json_object_object_add(status, "displays", displays);
@@ -88,8 +89,8 @@ json_object *status_describe(const struct daemon *daemon)
 char *status_summary(const struct daemon *daemon)
 {
     GString *summary = g_string_new(NULL);
-    for (guint i = 0; i < daemon->lineup.count; i++) {
-        g_autofree char *text = describe_entry(&daemon->lineup.entries[i]);
+    for (guint i = 0; i < daemon->output_config.count; i++) {
+        g_autofree char *text = describe_entry(&daemon->output_config.entries[i]);
         g_string_append_printf(summary, "%s%s", i ? "; " : "", text);
     }
     g_auto(GStrv) problems = daemon->error ? fallback_rank_problems(daemon->error) : NULL;
@@ -98,7 +99,8 @@ char *status_summary(const struct daemon *daemon)
     return g_string_free(summary, FALSE);
 }
 
-void status_log_change(const struct lineup_entry *before, const struct lineup_entry *after)
+void status_log_change(const struct output_config_entry *before,
+                       const struct output_config_entry *after)
 {
     if (before && before->output == after->output && g_strcmp0(before->remark, after->remark) == 0)
         return;

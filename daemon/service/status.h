@@ -7,4 +7,5 @@ json_object *status_describe(const struct daemon *daemon);
 // One line, for systemctl status.
 char *status_summary(const struct daemon *daemon);
 // Logs what has become of a display, if anything. `before` may be NULL.
-void status_log_change(const struct lineup_entry *before, const struct lineup_entry *after);
+void status_log_change(const struct output_config_entry *before,
+                       const struct output_config_entry *after);

@@ -12,7 +12,7 @@
 
 #define SEARCH_INTERVAL_NS NS_PER_SECOND
 #define SEARCHES_WHILE_SETTLING 20
-#define LONGEST_RETRY_INTERVAL_NS (30 * NS_PER_SECOND)
+#define MAX_RETRY_INTERVAL_NS (30 * NS_PER_SECOND)
 
 struct upkeep {
     struct daemon *daemon;
@@ -43,12 +43,12 @@ static int on_card_event(G_GNUC_UNUSED sd_device_monitor *monitor, G_GNUC_UNUSED
                          void *data)
 {
     struct upkeep *upkeep = data;
-    struct lineup *lineup = &upkeep->daemon->lineup;
+    struct output_config *output_config = &upkeep->daemon->output_config;
     upkeep->searches_while_settling = SEARCHES_WHILE_SETTLING;
     // A display that has found a mode which works is not put through the refused ones again.
-    for (guint i = 0; i < lineup->count; i++)
-        if (!lineup->entries[i].output)
-            lineup->entries[i].refusals = 0;
+    for (guint i = 0; i < output_config->count; i++)
+        if (!output_config->entries[i].output)
+            output_config->entries[i].refusals = 0;
     search(upkeep);
     return 0;
 }
@@ -70,7 +70,7 @@ static void follow_local_time(struct daemon *daemon, unsigned wishes)
 {
     tzset();
     for (guint i = 0; i < daemon->players->len; i++)
-        if (director_minds_clock(&daemon_player(daemon, i)->director))
+        if (sequencer_minds_clock(&daemon_player(daemon, i)->sequencer))
             player_wake(daemon_player(daemon, i));
     loader_wish(daemon->loader, wishes);
 }
@@ -113,7 +113,7 @@ struct upkeep *upkeep_create(struct daemon *daemon)
     timer_init(&upkeep->retry, daemon->loop, retry, upkeep);
     timer_init(&upkeep->tick, daemon->loop, tick, upkeep);
     watch_clock(upkeep);
-    if (!daemon->options->stand_in)
+    if (!daemon->options->backend)
         watch_cards(upkeep);
     return upkeep;
 }
@@ -134,8 +134,8 @@ void upkeep_plan_search(struct upkeep *upkeep)
 {
     const struct daemon *daemon = upkeep->daemon;
     bool showing = false, missing = false, silent = false, settling = false;
-    for (guint i = 0; i < daemon->lineup.count; i++) {
-        const struct lineup_entry *entry = &daemon->lineup.entries[i];
+    for (guint i = 0; i < daemon->output_config.count; i++) {
+        const struct output_config_entry *entry = &daemon->output_config.entries[i];
         showing |= entry->output != NULL;
         missing |= !entry->output;
         silent |= !entry->output && !entry->only_unplugged;
@@ -149,12 +149,12 @@ void upkeep_plan_search(struct upkeep *upkeep)
 
 static void plan_retry(struct upkeep *upkeep, const struct load *load)
 {
-    if (upkeep->daemon->lineup.origin == FROM_FILE) {
+    if (upkeep->daemon->output_config.origin == FROM_FILE) {
         upkeep->retry_interval_ns = 0;
         timer_stop(&upkeep->retry);
     } else if (load->reread || upkeep->retry_interval_ns == 0) {
         upkeep->retry_interval_ns =
-            CLAMP(2 * upkeep->retry_interval_ns, NS_PER_SECOND, LONGEST_RETRY_INTERVAL_NS);
+            CLAMP(2 * upkeep->retry_interval_ns, NS_PER_SECOND, MAX_RETRY_INTERVAL_NS);
         timer_set_after(&upkeep->retry, upkeep->retry_interval_ns);
     }
 }
@@ -163,9 +163,9 @@ static void plan_tick(struct upkeep *upkeep, const struct load *load)
 {
     const struct daemon *daemon = upkeep->daemon;
     int64_t period_ns = TIME_NEVER, shown_ns = load->options.unix_ns;
-    for (guint i = 0; i < daemon->lineup.count; i++)
+    for (guint i = 0; i < daemon->output_config.count; i++)
         if (daemon_player(daemon, i)->state != PLAYER_DARK)
-            period_ns = MIN(period_ns, daemon->lineup.entries[i].show->clock_period_ns);
+            period_ns = MIN(period_ns, daemon->output_config.entries[i].playlist->clock_period_ns);
     int64_t since_ns = realtime_ns() + daemon->options->date_shift_ns - shown_ns;
     timer_set_within(&upkeep->tick,
                      period_ns == TIME_NEVER
@@ -190,10 +190,11 @@ static void plan_watches(struct upkeep *upkeep, const struct load *load)
     g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
     if (daemon->options->role != ROLE_PREVIEW) {
         g_strv_builder_add(paths, "/etc/localtime");
-        config_visit_files(daemon->lineup.config, add_text_file, paths);
+        config_visit_files(daemon->output_config.config, add_text_file, paths);
     } else if (load->reread) {
         g_strv_builder_add(paths, load->path);
-        config_visit_files(load->read ? load->read : daemon->lineup.config, add_any_file, paths);
+        config_visit_files(load->read ? load->read : daemon->output_config.config, add_any_file,
+                           paths);
     } else {
         return;
     }

@@ -9,7 +9,7 @@
 
 // An editor's save is several changes.
 #define SETTLING_NS (50 * NS_PER_MS)
-#define MOST_LINKS 40
+#define MAX_LINKS 40
 #define ENTRY_EVENTS                                                                               \
     (IN_CLOSE_WRITE | IN_MOVED_TO | IN_MOVED_FROM | IN_CREATE | IN_DELETE | IN_ATTRIB)
 
@@ -108,7 +108,7 @@ static void on_settled(void *data)
     g_autoptr(GArray) old = watcher->watches;
     watcher->watches = create_watches();
     for (char **path = watcher->paths; *path; path++)
-        watch_path(watcher, *path, MOST_LINKS);
+        watch_path(watcher, *path, MAX_LINKS);
     for (guint i = 0; i < old->len; i++)
         if (!is_watched(watcher, g_array_index(old, struct watch, i).descriptor, NULL))
             inotify_rm_watch(watcher->fd, g_array_index(old, struct watch, i).descriptor);

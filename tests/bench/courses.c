@@ -152,7 +152,7 @@ static void take_pixel(struct course *course, struct sheet *sheet, size_t at, ui
 struct course *course_load(char **paths, int width, int height)
 {
     struct course *course = NULL;
-    for (int i = 0; paths[i] && i < MOST_SHEETS; i++) {
+    for (int i = 0; paths[i] && i < MAX_SHEETS; i++) {
         g_autoptr(GError) error = NULL;
         IMAGE_SCOPED struct image *image = image_load(paths[i], NULL, &error);
         if (!image)

@@ -3,7 +3,7 @@
 #include "race.h"
 
 struct images {
-    pixman_image_t *pictures[MOST_SHEETS], *masks[MOST_SHEETS];
+    pixman_image_t *pictures[MAX_SHEETS], *masks[MAX_SHEETS];
 };
 
 static void *prepare(const struct course *course, int variant)
@@ -50,7 +50,7 @@ static void draw(void *state, const struct course *course, int frame, const stru
 static void finish(void *state)
 {
     struct images *images = state;
-    for (int i = 0; i < MOST_SHEETS; i++) {
+    for (int i = 0; i < MAX_SHEETS; i++) {
         g_clear_pointer(&images->pictures[i], pixman_image_unref);
         g_clear_pointer(&images->masks[i], pixman_image_unref);
     }

@@ -7,7 +7,7 @@
 #include "race.h"
 
 struct plain {
-    void *pictures[MOST_SHEETS], *masks[MOST_SHEETS];
+    void *pictures[MAX_SHEETS], *masks[MAX_SHEETS];
     uint8_t *screen; // in 8 bits; NULL in true colour
 };
 
@@ -105,7 +105,7 @@ static void draw(void *state, const struct course *course, int frame, const stru
 static void finish(void *state)
 {
     struct plain *plain = state;
-    for (int i = 0; i < MOST_SHEETS; i++) {
+    for (int i = 0; i < MAX_SHEETS; i++) {
         g_free(plain->pictures[i]);
         g_free(plain->masks[i]);
     }

@@ -1,24 +1,24 @@
-// Races parallaxd, through its own loader and painter, against its peers and a bare fill.
+// Races parallaxd, through its own loader and renderer, against its peers and a bare fill.
 #include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "output/output.h"
 #include "race.h"
-#include "scene/painter.h"
-#include "scene/stock.h"
+#include "scene/cache.h"
+#include "scene/renderer.h"
 
 #define ROUNDS 15
 #define ROUND_US 12000
 #define CHECKED_FRAME 1234
-#define MOST_ENTRANTS 16
+#define MAX_ENTRANTS 16
 // SDL blends with a shift in place of a division by 255, and is off by a little with each layer.
 #define SOFT_TOLERANCE 6
 
 struct entrant {
     const char *name;
     const struct runner *peer; // or
-    struct painter painter;    // or neither: the fill
+    struct renderer renderer;  // or neither: the fill
     void *state;
     int frame;
     double ms[ROUNDS];
@@ -27,16 +27,16 @@ struct entrant {
 struct race {
     const struct course *course;
     struct output *screen, *small;
-    struct entrant entrants[MOST_ENTRANTS];
+    struct entrant entrants[MAX_ENTRANTS];
     int count;
 };
 
 static gboolean verbose;
 
-static void paint_whole_frame(struct painter *painter, int frame, const struct surface *target)
+static void paint_whole_frame(struct renderer *renderer, int frame, const struct surface *target)
 {
-    painter_forget(painter);
-    painter_draw(painter, &(struct cue){0, NO_SCENE, FULL_WEIGHT, {frame}}, target);
+    renderer_invalidate(renderer);
+    renderer_draw(renderer, &(struct frame_state){0, NO_SCENE, FULL_WEIGHT, {frame}}, target);
 }
 
 static void draw(const struct race *race, struct entrant *entrant)
@@ -46,8 +46,8 @@ static void draw(const struct race *race, struct entrant *entrant)
     if (entrant->peer)
         entrant->peer->draw(entrant->state, race->course, entrant->frame,
                             zoomed ? race->small->buffers : target);
-    else if (entrant->painter.show)
-        paint_whole_frame(&entrant->painter, entrant->frame, target);
+    else if (entrant->renderer.playlist)
+        paint_whole_frame(&entrant->renderer, entrant->frame, target);
     else
         plain_fill(target, (uint32_t)entrant->frame);
     if (entrant->peer && zoomed)
@@ -60,18 +60,19 @@ static void enter_parallaxd(struct race *race, const char *ini, const char *cap)
     const struct kernels *kernels = kernels_choose(cap, NULL);
     REPORT_SCOPED struct report *report = report_create();
     struct config *config = config_load(ini, report);
-    struct stock *stock = stock_create();
-    struct show *show =
-        config && kernels ? show_create(config, &(struct venue){NULL, race->screen->panel, kernels},
-                                        stock, 0, false, report)
-                          : NULL;
-    if (!show)
+    struct cache *cache = cache_create();
+    struct playlist *playlist =
+        config && kernels
+            ? playlist_create(config, &(struct target){NULL, race->screen->panel, kernels}, cache,
+                              0, false, report)
+            : NULL;
+    if (!playlist)
         g_error("cannot load the scene: %s", report_text(report));
     struct entrant *entrant = &race->entrants[race->count++];
-    *entrant = (struct entrant){kernels->name, .painter.most_threads = 1};
-    painter_set_show(&entrant->painter, show);
-    show_unref(show);
-    stock_destroy(stock);
+    *entrant = (struct entrant){kernels->name, .renderer.max_threads = 1};
+    renderer_set_playlist(&entrant->renderer, playlist);
+    playlist_unref(playlist);
+    cache_destroy(cache);
     config_unref(config);
 }
 
@@ -175,7 +176,7 @@ static void run_race(struct course *course, const int size[AXES], char **caps)
     enter_peers(&race);
 
     const struct surface *target = race.screen->buffers;
-    paint_whole_frame(&race.entrants[0].painter, CHECKED_FRAME, target);
+    paint_whole_frame(&race.entrants[0].renderer, CHECKED_FRAME, target);
     g_autofree uint32_t *expected =
         g_memdup2(target->pixels, target->pitch * (size_t)target->height);
     for (int i = 0; i < race.count; i++)
@@ -187,7 +188,7 @@ static void run_race(struct course *course, const int size[AXES], char **caps)
             race.entrants[i].ms[round] = time_round(&race, &race.entrants[i]);
     for (struct entrant *entrant = race.entrants; entrant < race.entrants + race.count; entrant++) {
         qsort(entrant->ms, ROUNDS, sizeof *entrant->ms, compare_times);
-        painter_finish(&entrant->painter);
+        renderer_finish(&entrant->renderer);
         if (entrant->peer)
             entrant->peer->finish(entrant->state);
     }

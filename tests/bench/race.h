@@ -6,7 +6,7 @@
 
 #include "base/pixel.h"
 
-#define MOST_SHEETS 8
+#define MAX_SHEETS 8
 
 // A layer, cropped to its rows. It repeats sideways.
 struct sheet {
@@ -21,7 +21,7 @@ struct course {
     char *name;
     int width, height, zoom;
     int sheet_count;
-    struct sheet sheets[MOST_SHEETS];
+    struct sheet sheets[MAX_SHEETS];
     bool indexed;
     uint32_t palette[PALETTE_CAPACITY];
 };

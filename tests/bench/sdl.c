@@ -3,7 +3,7 @@
 #include "race.h"
 
 struct surfaces {
-    SDL_Surface *pictures[MOST_SHEETS];
+    SDL_Surface *pictures[MAX_SHEETS];
     SDL_Surface *indexed_screen;
     // One surface, pointed at each target in turn: a new one would have SDL encode its runs again.
     SDL_Surface *screen;
@@ -83,7 +83,7 @@ static void draw(void *state, const struct course *course, int frame, const stru
 static void finish(void *state)
 {
     struct surfaces *surfaces = state;
-    for (int i = 0; i < MOST_SHEETS; i++)
+    for (int i = 0; i < MAX_SHEETS; i++)
         SDL_FreeSurface(surfaces->pictures[i]);
     SDL_FreeSurface(surfaces->indexed_screen);
     SDL_FreeSurface(surfaces->screen);

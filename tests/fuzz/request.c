@@ -5,12 +5,12 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "service/control.h"
+#include "service/server.h"
 #include "target.h"
 
 static sd_event *loop;
 static char *folder;
-static struct control *control;
+static struct server *server;
 static struct sockaddr_un address;
 
 static void echo(G_GNUC_UNUSED void *data, struct client *client, json_object *request)
@@ -24,7 +24,7 @@ static void echo(G_GNUC_UNUSED void *data, struct client *client, json_object *r
 
 static void stop_listening(void)
 {
-    control_destroy(control);
+    server_destroy(server);
     rmdir(folder);
 }
 
@@ -33,8 +33,8 @@ static void start_listening(void)
     folder = g_dir_make_tmp("parallaxd-XXXXXX", NULL);
     g_autofree char *path = g_build_filename(folder, "control", NULL);
     g_assert_true(folder && sd_event_new(&loop) >= 0 && protocol_address(&address, path, NULL));
-    control = control_create(loop, path, echo, NULL, NULL);
-    g_assert_true(control && atexit(stop_listening) == 0);
+    server = server_create(loop, path, echo, NULL, NULL);
+    g_assert_true(server && atexit(stop_listening) == 0);
 }
 
 static void serve(void)
@@ -45,7 +45,7 @@ static void serve(void)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    if (!control)
+    if (!server)
         start_listening();
     int fd = protocol_connect(&address);
     g_assert_cmpint(fd, >=, 0);
@@ -55,11 +55,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     shutdown(fd, SHUT_WR);
     serve();
 
-    char line[8 * PROTOCOL_LONGEST_REQUEST];
+    char line[8 * PROTOCOL_MAX_REQUEST];
     ssize_t length = recv(fd, line, sizeof line, MSG_DONTWAIT);
     close(fd);
     g_assert_true(length >= 0);
-    g_assert_true((length > 0) == (size >= PROTOCOL_LONGEST_REQUEST || memchr(data, '\n', size)));
+    g_assert_true((length > 0) == (size >= PROTOCOL_MAX_REQUEST || memchr(data, '\n', size)));
     if (length > 0) {
         g_assert_true(memchr(line, '\n', (size_t)length) == line + length - 1);
         g_autoptr(json_object) reply = protocol_parse(line, (size_t)length);

@@ -4,7 +4,7 @@
 
 #include "compose/compositor.h"
 
-#define MOST_LAYERS 40
+#define MAX_LAYERS 40
 #define GUARD 0xa5
 
 struct sample {
@@ -16,8 +16,8 @@ struct sample {
 struct trial {
     int width, height, layer_count;
     struct palette shared_palette;
-    struct sample samples[MOST_LAYERS];
-    struct placement layers[MOST_LAYERS];
+    struct sample samples[MAX_LAYERS];
+    struct placement layers[MAX_LAYERS];
 };
 
 static int roll(int least, int most)
@@ -190,7 +190,7 @@ static void test_random_layers(void)
         trial->width = roll_size(2100);
         trial->height = roll_size(14);
         fill_palette(&trial->shared_palette, false);
-        for (int count = roll(1, round % 8 ? 6 : MOST_LAYERS); count > 0; count--)
+        for (int count = roll(1, round % 8 ? 6 : MAX_LAYERS); count > 0; count--)
             add_layer(trial, round % 3 == 0);
         check_trial(trial);
         for (int i = 0; i < trial->layer_count; i++) {
@@ -209,9 +209,9 @@ static void test_blend_is_exact_for_every_value(void)
                 row[value] = color_of(255, value, value, value);
                 source[value] = color_of(alpha, alpha, alpha / 2, 0);
             }
-            const struct coat *coats[] = {&(struct coat){(uintptr_t)row},
-                                          &(struct coat){(uintptr_t)source, COAT_BLENDED}};
-            kernels_supported(level)->stack_rgb(row, 0, 256, (struct stack){coats, 2});
+            const struct run *runs[] = {&(struct run){(uintptr_t)row},
+                                        &(struct run){(uintptr_t)source, RUN_BLENDED}};
+            kernels_supported(level)->stack_rgb(row, 0, 256, (struct stack){runs, 2});
             for (uint32_t value = 0; value < 256; value++) {
                 uint32_t behind = (value * (255 - alpha) + 127) / 255;
                 g_assert_cmphex(row[value], ==,

@@ -1,6 +1,6 @@
 // Exact fractions, speeds, and the counting of vblanks.
 #include "scene/motion.h"
-#include "service/pace.h"
+#include "service/frame_clock.h"
 
 #define DAY_NS INT64_C(86400000000000)
 
@@ -43,17 +43,17 @@ static void test_a_new_speed_starts_where_the_old_one_was(void)
 
 static void check_steps_under_jitter(int refresh_mhz, int64_t start_ns, bool has_vblank)
 {
-    struct pace pace;
-    pace_start(&pace, refresh_mhz, 0, start_ns);
+    struct frame_clock clock;
+    frame_clock_start(&clock, refresh_mhz, 0, start_ns);
     int64_t vblank_ns = start_ns;
     for (int64_t frame = 1; frame < 100000; frame++) {
         int64_t woken_ns = vblank_ns + g_test_rand_int_range(0, 4000000);
-        g_assert_cmpint(pace_next_frame(&pace, woken_ns), ==, frame);
+        g_assert_cmpint(frame_clock_next_frame(&clock, woken_ns), ==, frame);
         // A real display's clock is a little off, and its stamps are rounded to microseconds.
         double period_ns = 1e12 / refresh_mhz * 1.0003;
         vblank_ns = has_vblank ? start_ns + (int64_t)((double)frame * period_ns / 1000) * 1000
-                               : pace_time_of(&pace, frame);
-        g_assert_cmpint(pace_advance(&pace, vblank_ns), ==, 1);
+                               : frame_clock_time_of(&clock, frame);
+        g_assert_cmpint(frame_clock_advance(&clock, vblank_ns), ==, 1);
     }
 }
 
@@ -67,11 +67,11 @@ static void test_every_frame_steps_one(void)
 
 static void test_a_missed_frame_does_not_slow_the_scene(void)
 {
-    struct pace pace;
-    pace_start(&pace, 60000, 0, 1000000000);
-    g_assert_cmpint(pace_advance(&pace, 1050000000), ==, 3);
-    g_assert_cmpint(pace_next_frame(&pace, 1051000000), ==, 4);
-    g_assert_cmpint(pace_next_frame(&pace, 1070000000), ==, 5);
+    struct frame_clock clock;
+    frame_clock_start(&clock, 60000, 0, 1000000000);
+    g_assert_cmpint(frame_clock_advance(&clock, 1050000000), ==, 3);
+    g_assert_cmpint(frame_clock_next_frame(&clock, 1051000000), ==, 4);
+    g_assert_cmpint(frame_clock_next_frame(&clock, 1070000000), ==, 5);
 }
 
 int main(int argc, char **argv)
@@ -81,7 +81,7 @@ int main(int argc, char **argv)
     g_test_add_func("/ratio/round", test_round_takes_a_half_up);
     g_test_add_func("/ratio/huge-terms", test_huge_terms_keep_their_value);
     g_test_add_func("/motion/continue", test_a_new_speed_starts_where_the_old_one_was);
-    g_test_add_func("/pace/steps", test_every_frame_steps_one);
-    g_test_add_func("/pace/missed", test_a_missed_frame_does_not_slow_the_scene);
+    g_test_add_func("/frame-clock/steps", test_every_frame_steps_one);
+    g_test_add_func("/frame-clock/missed", test_a_missed_frame_does_not_slow_the_scene);
     return g_test_run();
 }

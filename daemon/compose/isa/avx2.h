@@ -2,7 +2,7 @@
 
 #define VECTOR_BYTES 32
 #define SLICE_ENTRIES 16
-#define LARGEST_SHUFFLED_PALETTE 96
+#define MAX_SHUFFLED_PALETTE 96
 #define NATIVE __m256i
 #define INTRINSIC(name) _mm256_##name
 

@@ -3,7 +3,7 @@
 
 #define VECTOR_BYTES 64
 #define SLICE_ENTRIES 64
-#define LARGEST_SHUFFLED_PALETTE 256
+#define MAX_SHUFFLED_PALETTE 256
 #define NATIVE __m512i
 #define INTRINSIC(name) _mm512_##name
 

@@ -4,7 +4,7 @@
 
 #define VECTOR_BYTES 16
 #define SLICE_ENTRIES 64
-#define LARGEST_SHUFFLED_PALETTE 128
+#define MAX_SHUFFLED_PALETTE 128
 
 #include "compose/isa/vector.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #define VECTOR_BYTES 16
-#define LARGEST_SHUFFLED_PALETTE 0 // SSE2 has no byte shuffle
+#define MAX_SHUFFLED_PALETTE 0 // SSE2 has no byte shuffle
 #define NATIVE __m128i
 #define INTRINSIC(name) _mm_##name
 

@@ -1,0 +1,126 @@
+#include "cli/offline.h"
+
+#include <stdio.h>
+
+#include "scene/cache.h"
+#include "service/access_check.h"
+
+#define LAST_FRAME (INT64_C(1) << 40)
+
+int64_t offline_count(const char *option, const char *text, int64_t least, int64_t fallback)
+{
+    gint64 count = fallback;
+    if (text && !g_ascii_string_to_signed(text, 10, least, LAST_FRAME, &count, NULL))
+        program_misused("%s takes a whole number from %d to 2^40, not \"%s\"", option, (int)least,
+                        text);
+    return count;
+}
+
+static void *find_section(const struct config *config, const GPtrArray *sections, const char *type,
+                          const char *name, struct report *report)
+{
+    void *section = config_find(sections, name);
+    g_autofree char *hint = config_hint(sections, name);
+    if (!section)
+        report_error(report, (struct place){.file = config->path}, "there is no [%s %s]%s", type,
+                     name, hint);
+    return section;
+}
+
+// A whole wall is the display NULL.
+static GPtrArray *choose_displays(const struct config *config, const struct arguments *arguments,
+                                  enum reach reach, struct report *report)
+{
+    if (!arguments->display && !(reach == REACH_WALL_OR_DISPLAY && config_wall(config))) {
+        GPtrArray *local = config_local_displays(config, report);
+        if (local->len == 0)
+            report_error(report, section_place(config->displays->pdata[0], "host"),
+                         "to try another machine's display here, name it with --display");
+        return local;
+    }
+    GPtrArray *displays = g_ptr_array_new();
+    void *display = arguments->display ? find_section(config, config->displays, "display",
+                                                      arguments->display, report)
+                                       : NULL;
+    if (display || !arguments->display)
+        g_ptr_array_add(displays, display);
+    return displays;
+}
+
+static void load_playlists(struct offline *offline, struct config *config,
+                           const struct arguments *arguments, enum reach reach,
+                           struct report *report)
+{
+    struct target target = {.panel = program_panel(arguments->size, arguments->rate),
+                            .kernels = program_kernels()};
+    const struct scene_config *scene = config->scenes->pdata[0];
+    if (arguments->scene && (scene->section.name || !g_str_equal(arguments->scene, "default")))
+        scene = find_section(config, config->scenes, "scene", arguments->scene, report);
+    g_autoptr(GPtrArray) displays = choose_displays(config, arguments, reach, report);
+    struct cache *cache = cache_create();
+    for (guint i = 0; scene && i < displays->len &&
+                      (reach == REACH_ALL_DISPLAYS || offline->playlists->len == 0);
+         i++) {
+        target.display = displays->pdata[i];
+        if (!target.display && !config_wall(config)->section.broken) {
+            target.panel.width = config_wall(config)->size[X];
+            target.panel.height = config_wall(config)->size[Y];
+        }
+        if (!arguments->scene || display_config_shows(target.display, scene))
+            g_ptr_array_add(
+                offline->playlists,
+                playlist_create(config, &target, cache, offline->start_unix_ns, false, report));
+    }
+    if (offline->playlists->len == 0 && report_error_count(report) == 0)
+        report_error(report, section_place(displays->pdata[0], "scenes"), "does not list %s",
+                     arguments->scene);
+    cache_destroy(cache);
+}
+
+bool offline_init(struct offline *offline, const struct arguments *arguments, enum reach reach)
+{
+    program_panel(arguments->size, arguments->rate); // wrong usage is told before a wrong file
+    *offline = (struct offline){arguments->operand ? arguments->operand : PARALLAXD_CONFIG,
+                                g_ptr_array_new_with_free_func((GDestroyNotify)playlist_unref),
+                                program_unix_ns(arguments->date)};
+    REPORT_SCOPED struct report *report = report_create();
+    struct config *config = config_load(offline->path, report);
+    if (config)
+        load_playlists(offline, config, arguments, reach, report);
+    if (config && reach == REACH_ALL_DISPLAYS)
+        access_check(config, report);
+    config_unref(config);
+    g_autofree char *problems = report_text(report);
+    if (problems)
+        fprintf(stderr, "%s\n", problems);
+    if (report_error_count(report) > 0)
+        return false;
+    struct sequencer *sequencer = &offline->sequencer;
+    sequencer_set_playlist(sequencer, offline->playlists->pdata[0]);
+    if (arguments->scene)
+        sequencer_hold(sequencer, playlist_find_scene(sequencer->playlist, arguments->scene));
+    // Somebody who works on a sign at night wants to see it all the same.
+    sequencer->power = arguments->date && !arguments->scene ? POWER_BY_HOURS : POWER_ON;
+    return true;
+}
+
+void offline_finish(struct offline *offline)
+{
+    sequencer_finish(&offline->sequencer);
+    g_ptr_array_unref(offline->playlists);
+}
+
+void offline_seek(struct offline *offline, int64_t frame)
+{
+    struct sequencer *sequencer = &offline->sequencer;
+    sequencer_seek(sequencer, frame, offline->start_unix_ns);
+    int64_t period_ns = sequencer->playlist->clock_period_ns;
+    if (sequencer->unix_ns / period_ns == sequencer->playlist->unix_ns / period_ns)
+        return;
+    REPORT_SCOPED struct report *report = report_create();
+    struct playlist *playlist =
+        playlist_refresh(sequencer->playlist, sequencer->unix_ns, false, report);
+    if (playlist != sequencer->playlist)
+        sequencer_set_playlist(sequencer, playlist);
+    playlist_unref(playlist);
+}

@@ -1,0 +1,97 @@
+#include "service/input_router.h"
+
+#include "config/bindings.h"
+
+// How far a tap may slip, as a share of the screen's shorter side.
+#define SLOP 0.015
+
+static const struct action *bound_action(const struct input_config *input, int key)
+{
+    const struct binding *binding = bindings_find(input->bindings, key);
+    return binding ? &binding->action : NULL;
+}
+
+static struct player *find_player(const GPtrArray *players, const char *connector)
+{
+    for (guint i = 0; i < players->len; i++) {
+        struct player *player = players->pdata[i];
+        if (player->output &&
+            (!connector || g_ascii_strcasecmp(connector, player->output->name) == 0))
+            return player;
+    }
+    return NULL;
+}
+
+// A mouse may drag on past the edge, but starts each press on the screen.
+static void locate(struct input_router *input_router, const struct screen *screen,
+                   const struct user_event *event, bool pressed, double at[AXES])
+{
+    for (int along = X; along < AXES; along++) {
+        enum axis axis = screen->rotation.source[along];
+        double half = screen->upright_size[axis] / 2.0, *place = &input_router->from_center[axis];
+        if (event->place == PLACE_ON_PANEL)
+            *place = (2 * event->at[along] - 1) * (screen->rotation.flipped[along] ? -half : half);
+        else if (event->place == PLACE_RELATIVE)
+            *place += event->at[axis];
+        if (!pressed)
+            *place = CLAMP(*place, -half, half);
+        at[axis] = half + *place;
+    }
+}
+
+// Returns what a tap asks for, or NULL.
+static const struct action *handle(struct sequencer *sequencer, const struct user_event *event,
+                                   const double at[AXES])
+{
+    const struct screen *screen = playlist_screen(sequencer->playlist);
+    struct gesture *gesture = &sequencer->gesture;
+    if (event->kind == EVENT_PRESS)
+        gesture_press(gesture, at, event->time_ns);
+    else if (event->kind == EVENT_MOVE)
+        gesture_move(gesture, at, event->time_ns,
+                     SLOP * MIN(screen->panel.width, screen->panel.height),
+                     config_input(sequencer->playlist->config)->drag && !screen->on_wall);
+    else if (gesture_release(gesture, event->time_ns))
+        return sequencer_action_at(sequencer, gesture->pressed_at);
+    return NULL;
+}
+
+static void point(struct input_router *input_router, struct player *player,
+                  const struct user_event *event)
+{
+    struct sequencer *sequencer = player_direct(player);
+    double at[AXES];
+    locate(input_router, playlist_screen(sequencer->playlist), event, sequencer->gesture.pressed,
+           at);
+    if (!sequencer_is_powered(sequencer) ||
+        (!sequencer->gesture.pressed && event->kind != EVENT_PRESS))
+        return;
+    const struct action *action = handle(sequencer, event, at);
+    if (event->kind == EVENT_PRESS && event->key)
+        action = bound_action(config_input(sequencer->playlist->config), event->key);
+    sequencer_act(sequencer, action);
+    player_wake(player);
+}
+
+void input_router_dispatch(struct input_router *input_router, const GPtrArray *players,
+                           const struct user_event *event)
+{
+    struct player *pointed_at = event->kind == EVENT_KEY || event->kind == EVENT_CANCEL
+                                    ? NULL
+                                    : find_player(players, event->output);
+    if (pointed_at)
+        point(input_router, pointed_at, event);
+    for (guint i = 0; event->kind != EVENT_MOVE && i < players->len; i++) {
+        struct player *player = players->pdata[i];
+        struct sequencer *sequencer = player_direct(player);
+        // Whatever became of its display meanwhile, no press outlasts the finger.
+        if (event->kind == EVENT_KEY)
+            sequencer_act(sequencer,
+                          bound_action(config_input(sequencer->playlist->config), event->key));
+        else if (sequencer->gesture.pressed && event->kind != EVENT_PRESS)
+            gesture_cancel(&sequencer->gesture);
+        else
+            continue;
+        player_wake(player);
+    }
+}
