@@ -5,6 +5,8 @@ json = dependency('json-c', include_type: 'system')
 systemd = dependency('libsystemd', version: '>= 247')
 libdrm = dependency('libdrm', version: '>= 2.4.114', include_type: 'system')
 evdev = dependency('libevdev', include_type: 'system')
+cairo = dependency('cairo', include_type: 'system')
+png = dependency('libpng', include_type: 'system')
 common = [glib, cc.find_library('m'), dependency('threads')]
 
 instruction_sets = {
@@ -16,7 +18,7 @@ instruction_sets = {
   'aarch64': {'neon': []},
 }.get(host_machine.cpu_family(), {})
 
-# Each is a file of art/, an option, and a HAVE_ macro that is 0 or 1.
+# Each is a file of decode/, an option, and a HAVE_ macro that is 0 or 1.
 optional_formats = {
   'gif': cc.find_library('gif', has_headers: 'gif_lib.h', required: get_option('gif')),
   'svg': dependency('librsvg-2.0', version: '>= 2.52', include_type: 'system', required: get_option('svg')),
@@ -33,8 +35,10 @@ foreach name, library : optional_formats
     format_libraries += library
   endif
 endforeach
+export_libraries = [png]
 if 'webp' in format_files
-  format_libraries += [dependency('libwebp'), dependency('libwebpmux')]
+  format_libraries += dependency('libwebp')
+  export_libraries += [dependency('libwebp'), dependency('libwebpmux')]
 endif
 
 libraries = []
@@ -49,7 +53,11 @@ endforeach
 
 modules = {
   'base': {
-    'files': ['error', 'file', 'memory', 'ratio', 'report', 'spelling'],
+    'files': [
+      'cairo_image', 'error', 'file', 'image', 'log', 'memory', 'ratio', 'report', 'spelling',
+      'timer', 'worker',
+    ],
+    'sees': [cairo, systemd],
   },
   'compose': {
     'files': [
@@ -63,27 +71,25 @@ modules = {
     ],
     'sees': [dependency('inih'), evdev],
   },
-  'art': {
-    'files': [
-      'canvas', 'charset', 'export', 'formats', 'image', 'jpeg', 'map', 'orientation',
-      'palette_file', 'png', 'resample', 'retouch', 'text', 'text_draw', 'text_fonts',
-    ] + format_files,
+  'decode': {
+    'files': ['formats', 'jpeg', 'orientation', 'png'] + format_files,
     'sees': format_libraries + [
       dependency('lcms2'),
       dependency('libexif'),
       dependency('libjpeg'),
-      dependency('libpng', include_type: 'system'),
+      png,
+    ],
+  },
+  'text': {
+    'files': ['draw', 'fonts', 'text'],
+    'sees': [
       dependency('pangocairo', version: '>= 1.50', include_type: 'system'),
       dependency('fontconfig'),
     ],
   },
-  'scene': {
-    'files': [
-      'build_context', 'cache', 'caption', 'charmap', 'color_path', 'color_table', 'gesture',
-      'layer', 'layer_state', 'layout', 'motion', 'picture', 'playlist', 'render_pool', 'renderer',
-      'sampler', 'scene', 'scene_state', 'schedule', 'screen', 'sequencer', 'snapshot', 'source',
-      'texture', 'ticker', 'tilemap',
-    ],
+  'input': {
+    'files': ['console', 'devices', 'keyboard'],
+    'sees': [dependency('libinput'), dependency('libudev'), evdev],
   },
   'output': {
     'files': [
@@ -91,15 +97,32 @@ modules = {
     ],
     'sees': [libdrm],
   },
-  'input': {
-    'files': ['console', 'devices', 'keyboard'],
-    'sees': [dependency('libinput'), dependency('libudev'), evdev],
+  'scene': {
+    'files': [
+      'color_table', 'layer', 'playlist', 'scene', 'schedule', 'screen', 'texture', 'tilemap',
+    ],
+  },
+  'source': {
+    'files': [
+      'build_context', 'cache', 'charset', 'color_path', 'image', 'image_request', 'layout', 'map',
+      'map_file', 'palette_file', 'resample', 'retouch', 'sampler', 'text', 'text_slices',
+    ],
+  },
+  'play': {
+    'files': [
+      'frame_clock', 'gesture', 'layer_state', 'motion', 'player', 'render_pool', 'renderer',
+      'scene_state', 'sequencer', 'snapshot',
+    ],
+    'sees': [systemd],
+  },
+  'ipc': {
+    'files': ['commands', 'protocol', 'screenshot', 'server', 'status'],
+    'sees': [json, systemd],
   },
   'service': {
     'files': [
-      'access_check', 'commands', 'daemon', 'fallback', 'fd_store', 'frame_clock', 'input_router',
-      'load', 'loader', 'log', 'output_config', 'player', 'protocol', 'screenshot', 'seat',
-      'server', 'status', 'timer', 'upkeep', 'watcher', 'worker',
+      'access_check', 'daemon', 'fallback', 'fd_store', 'input_router', 'load', 'loader',
+      'output_config', 'seat', 'upkeep', 'watcher',
     ],
     'sees': [json, systemd],
   },
@@ -125,11 +148,12 @@ executable(
   'cli/parallaxctl.c',
   'cli/bench.c',
   'cli/check.c',
-  'cli/program.c',
+  'cli/export.c',
   'cli/offline.c',
+  'cli/program.c',
   'cli/remote.c',
   'cli/render.c',
-  dependencies: core,
+  dependencies: [core, export_libraries],
   install: true,
 )
 
@@ -139,8 +163,8 @@ if sdl.found()
     'parallax-preview',
     'cli/preview.c',
     'cli/program.c',
-    'preview/sdl_keys.c',
-    'preview/sdl.c',
+    'input/sdl_keys.c',
+    'output/sdl.c',
     dependencies: [core, evdev, sdl],
     install: true,
   )

@@ -3,9 +3,9 @@
 
 #include "base/clock.h"
 #include "cli/offline.h"
+#include "ipc/protocol.h"
 #include "output/output.h"
-#include "scene/renderer.h"
-#include "service/protocol.h"
+#include "play/renderer.h"
 
 #define BENCH_FRAMES 600
 // Waking up and flipping take their time as well, and the machine has other things to do.

@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
-#include "scene/cache.h"
 #include "service/access_check.h"
+#include "source/cache.h"
 
 #define LAST_FRAME (INT64_C(1) << 40)
 

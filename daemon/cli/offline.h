@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cli/subcommands.h"
-#include "scene/sequencer.h"
+#include "play/sequencer.h"
 
 enum reach {
     REACH_ALL_DISPLAYS, // of this machine

@@ -1,5 +1,5 @@
 #include "cli/program.h"
-#include "preview/sdl.h"
+#include "output/sdl.h"
 #include "service/daemon.h"
 #include "service/input_router.h"
 

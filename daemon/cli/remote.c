@@ -5,10 +5,10 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "art/export.h"
 #include "base/memory.h"
+#include "cli/export.h"
 #include "cli/subcommands.h"
-#include "service/protocol.h"
+#include "ipc/protocol.h"
 
 #define ANSWER_SECONDS 10
 #define RELOAD_SECONDS 300

@@ -2,10 +2,10 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "art/export.h"
 #include "base/clock.h"
+#include "cli/export.h"
 #include "cli/offline.h"
-#include "scene/snapshot.h"
+#include "play/snapshot.h"
 
 #define CLIP_SECONDS 5
 #define PROGRESS_INTERVAL_NS (500 * NS_PER_MS)

@@ -1,7 +1,7 @@
 // The different pixel values of a picture, numbered in the order in which they turn up.
 #pragma once
 
-#include "art/image.h"
+#include "base/image.h"
 
 #define COLOR_TABLE_SLOTS 1024
 

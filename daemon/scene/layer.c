@@ -1,8 +1,8 @@
 #include "scene/layer.h"
 
-#include "scene/caption.h"
-#include "scene/charmap.h"
-#include "scene/picture.h"
+#include "source/image_request.h"
+#include "source/map.h"
+#include "source/text.h"
 
 struct sizing {
     const struct layer_config *config;

@@ -1,10 +1,10 @@
 #include "scene/playlist.h"
 
 #include "base/clock.h"
-#include "scene/cache.h"
-#include "scene/caption.h"
-#include "scene/layer_state.h"
+#include "play/layer_state.h"
 #include "scene/schedule.h"
+#include "source/cache.h"
+#include "source/text.h"
 
 static struct playlist *allocate(struct config *config, const struct target *target,
                                  int64_t unix_ns)

@@ -2,10 +2,10 @@
 
 #include <math.h>
 
-#include "art/palette_file.h"
-#include "scene/caption.h"
-#include "scene/color_path.h"
-#include "scene/layer_state.h"
+#include "play/layer_state.h"
+#include "source/color_path.h"
+#include "source/palette_file.h"
+#include "source/text.h"
 
 static void add_backdrops(struct scene *scene, const struct build_context *context)
 {

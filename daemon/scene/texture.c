@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "art/resample.h"
-#include "scene/sampler.h"
+#include "source/resample.h"
+#include "source/sampler.h"
 
 // Opacity is held to millionths, so that a pixel is rounded only once.
 #define FULL_OPACITY 1000000

@@ -1,9 +1,9 @@
 // A picture that is ready to be shown: a bitmap for each of its frames, and its colours.
 #pragma once
 
-#include "scene/build_context.h"
 #include "scene/color_table.h"
-#include "scene/layout.h"
+#include "source/build_context.h"
+#include "source/layout.h"
 
 // How an image is to be shown. All but `opacity` may be zero.
 struct texture_options {

@@ -2,7 +2,7 @@
 // spans move with the map and each pattern by itself, so no pixel is ever moved in memory.
 #pragma once
 
-#include "scene/motion.h"
+#include "play/motion.h"
 #include "scene/texture.h"
 
 struct tile {

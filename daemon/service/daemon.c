@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <systemd/sd-daemon.h>
 
-#include "service/commands.h"
+#include "base/log.h"
+#include "base/worker.h"
+#include "ipc/commands.h"
 #include "service/fd_store.h"
 #include "service/loader.h"
-#include "service/log.h"
 #include "service/seat.h"
 #include "service/upkeep.h"
-#include "service/worker.h"
 
 #define FEEDINGS_PER_WATCHDOG_PERIOD 3
 // The unit's RestartKillSignal.

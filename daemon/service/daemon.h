@@ -1,9 +1,9 @@
 // The running daemon: it keeps a player on each display, and loads off the frame loop.
 #pragma once
 
+#include "ipc/server.h"
+#include "play/player.h"
 #include "service/load.h"
-#include "service/player.h"
-#include "service/server.h"
 
 struct daemon_options {
     const char *config_path;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "input/event.h"
-#include "service/player.h"
+#include "play/player.h"
 
 // Starts out all zero.
 struct input_router {

@@ -1,8 +1,8 @@
 #include "service/load.h"
 
-#include "art/text.h"
 #include "service/access_check.h"
 #include "service/fallback.h"
+#include "text/text.h"
 
 static bool try_file(struct load *load)
 {

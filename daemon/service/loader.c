@@ -4,14 +4,14 @@
 #include <stdlib.h>
 #include <systemd/sd-daemon.h>
 
+#include "base/log.h"
+#include "base/worker.h"
+#include "ipc/status.h"
 #include "output/cards.h"
 #include "service/fallback.h"
 #include "service/fd_store.h"
-#include "service/log.h"
 #include "service/seat.h"
-#include "service/status.h"
 #include "service/upkeep.h"
-#include "service/worker.h"
 
 struct loader {
     struct daemon *daemon;

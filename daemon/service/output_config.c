@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "output/search.h"
-#include "scene/cache.h"
+#include "source/cache.h"
 
 struct output_config_entry *output_config_find(const struct output_config *output_config,
                                                const char *name)

@@ -3,10 +3,10 @@
 #include <linux/input-event-codes.h>
 #include <stdlib.h>
 
+#include "base/log.h"
 #include "input/devices.h"
 #include "service/input_router.h"
 #include "service/loader.h"
-#include "service/log.h"
 
 struct seat {
     struct daemon *daemon;

@@ -5,8 +5,8 @@
 #include <systemd/sd-device.h>
 #include <unistd.h>
 
+#include "base/log.h"
 #include "service/loader.h"
-#include "service/log.h"
 #include "service/seat.h"
 #include "service/watcher.h"
 

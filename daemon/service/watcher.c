@@ -4,8 +4,8 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
-#include "service/log.h"
-#include "service/timer.h"
+#include "base/log.h"
+#include "base/timer.h"
 
 // An editor's save is several changes.
 #define SETTLING_NS (50 * NS_PER_MS)

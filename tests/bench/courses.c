@@ -2,7 +2,7 @@
 #include <png.h>
 #include <string.h>
 
-#include "art/image.h"
+#include "base/image.h"
 #include "race.h"
 
 #define PIXEL_ART_HEIGHT 270

@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "output/output.h"
+#include "play/renderer.h"
 #include "race.h"
-#include "scene/cache.h"
-#include "scene/renderer.h"
+#include "source/cache.h"
 
 #define ROUNDS 15
 #define ROUND_US 12000

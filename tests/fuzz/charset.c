@@ -1,5 +1,5 @@
 // A tile's shape and codes, a byte each, and then character data: every pixel gets a colour.
-#include "art/charset.h"
+#include "source/charset.h"
 #include "target.h"
 
 #define MAX_CELLS 16

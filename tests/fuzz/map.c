@@ -1,6 +1,6 @@
 // A map: every character of the file is in its cell, and all other cells are clear.
-#include "art/map.h"
 #include "base/file.h"
+#include "source/map_file.h"
 #include "target.h"
 
 static void check_row(const struct map *map, int y, const char *line)

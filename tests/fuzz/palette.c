@@ -1,5 +1,5 @@
 // A palette as text: opaque colours, as many as fit, or a message.
-#include "art/palette_file.h"
+#include "source/palette_file.h"
 #include "target.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -5,7 +5,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
-#include "service/server.h"
+#include "ipc/server.h"
 #include "target.h"
 
 static sd_event *loop;

@@ -3,8 +3,8 @@
 
 #include <string.h>
 
-#include "scene/cache.h"
-#include "scene/sequencer.h"
+#include "play/sequencer.h"
+#include "source/cache.h"
 
 static inline void stage(struct sequencer *sequencer, const char *ini, struct panel panel,
                          const char *kernels)

@@ -1,5 +1,5 @@
 // Partial redraws into two buffers, on one thread or several, against whole scalar frames.
-#include "scene/renderer.h"
+#include "play/renderer.h"
 #include "stage.h"
 
 #define WIDTH 200

@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "base/clock.h"
-#include "scene/layer_state.h"
-#include "service/frame_clock.h"
+#include "play/frame_clock.h"
+#include "play/layer_state.h"
 #include "stage.h"
 
 #define HOUR_NS (60 * NS_PER_MINUTE)

@@ -1,6 +1,6 @@
 // Exact fractions, speeds, and the counting of vblanks.
-#include "scene/motion.h"
-#include "service/frame_clock.h"
+#include "play/frame_clock.h"
+#include "play/motion.h"
 
 #define DAY_NS INT64_C(86400000000000)
 

@@ -1,8 +1,0 @@
-// The eight ways in which EXIF says that a picture was stored. Other numbers mean upright.
-#pragma once
-
-#include "art/image.h"
-
-bool orientation_is_sideways(int orientation);
-// Turns a still, true-colour image upright. Its natural size is left as it is.
-bool orientation_apply(struct image *image, int orientation, GError **error);

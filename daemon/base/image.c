@@ -1,0 +1,61 @@
+#include "base/image.h"
+
+#include <inttypes.h>
+
+#include "base/memory.h"
+
+bool image_check_size(int64_t width, int64_t height, GError **error)
+{
+    if (width < 1 || height < 1)
+        return fail(error, "has no pixels");
+    if (width > IMAGE_MAX_SIDE || height > IMAGE_MAX_SIDE || width * height > IMAGE_MAX_PIXELS)
+        return fail(error,
+                    "is %" PRId64 "x%" PRId64
+                    ", past the limit of %d pixels a side and %d megapixels",
+                    width, height, IMAGE_MAX_SIDE, IMAGE_MAX_PIXELS / 1000000);
+    return true;
+}
+
+struct image *image_create(int64_t width, int64_t height, int frame_count, bool indexed,
+                           GError **error)
+{
+    if (!image_check_size(width, height, error))
+        return NULL;
+    struct image *image = g_new0(struct image, 1);
+    image->size[X] = image->natural_size[X] = (int)width;
+    image->size[Y] = image->natural_size[Y] = (int)height;
+    image->frame_count = frame_count;
+    uint64_t count = (uint64_t)(width * height * frame_count);
+    if (!(image->pixels = memory_allocate(count * sizeof *image->pixels, error)) ||
+        (indexed && !(image->indices = memory_allocate(count, error)))) {
+        image_destroy(image);
+        return NULL;
+    }
+    if (frame_count > 1)
+        image->delays_ms = g_new0(int, frame_count);
+    return image;
+}
+
+void image_destroy(struct image *image)
+{
+    if (!image)
+        return;
+    memory_free(image->pixels);
+    memory_free(image->indices);
+    g_free(image->delays_ms);
+    g_free(image);
+}
+
+void image_unpremultiply(struct image *image)
+{
+    // Rounded so that premultiplying again gives back the same values.
+    for (size_t i = 0, count = image_pixel_count(image); i < count; i++) {
+        uint32_t pixel = image->pixels[i], alpha = color_alpha(pixel), straight = alpha << 24;
+        if (alpha == 0 || alpha == 255)
+            continue;
+        for (int channel = 0; channel < 3; channel++)
+            straight |= MIN(255, (color_channel(pixel, channel) * 255 + alpha / 2) / alpha)
+                        << (8 * channel);
+        image->pixels[i] = straight;
+    }
+}

@@ -1,0 +1,38 @@
+#include "decode/orientation.h"
+
+#include "base/memory.h"
+
+bool orientation_is_sideways(int orientation)
+{
+    return orientation >= 5 && orientation <= 8;
+}
+
+bool orientation_apply(struct image *image, int orientation, GError **error)
+{
+    static const bool backwards[9][AXES] = {
+        [2] = {true, false}, [3] = {true, true}, [4] = {false, true},
+        [6] = {false, true}, [7] = {true, true}, [8] = {true, false},
+    };
+    if (orientation < 2 || orientation > 8)
+        return true;
+    uint32_t *upright = memory_allocate(image_pixel_count(image) * sizeof *upright, error);
+    if (!upright)
+        return false;
+
+    const int stored_size[AXES] = {image->size[X], image->size[Y]};
+    ptrdiff_t steps[AXES], first = 0;
+    for (int stored = X; stored < AXES; stored++) {
+        int axis = orientation_is_sideways(orientation) ? !stored : stored;
+        ptrdiff_t step = stored == X ? 1 : stored_size[X];
+        image->size[axis] = stored_size[stored];
+        steps[axis] = backwards[orientation][stored] ? -step : step;
+        first += backwards[orientation][stored] ? step * (stored_size[stored] - 1) : 0;
+    }
+    uint32_t *next = upright;
+    for (int y = 0; y < image->size[Y]; y++)
+        for (int x = 0; x < image->size[X]; x++)
+            *next++ = image->pixels[first + x * steps[X] + y * steps[Y]];
+    memory_free(image->pixels);
+    image->pixels = upright;
+    return true;
+}

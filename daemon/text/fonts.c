@@ -1,0 +1,94 @@
+// Finds a text's fonts, and remarks on what this machine lacks.
+#include <fontconfig/fontconfig.h>
+
+#include "base/spelling.h"
+#include "text/typeset.h"
+
+static PangoFontMap *font_map;
+static unsigned font_maps_dropped;
+
+unsigned fonts_generation(void)
+{
+    return font_maps_dropped;
+}
+
+void text_refresh_fonts(void)
+{
+    if (font_map && !FcConfigUptoDate(NULL) && FcInitReinitialize()) {
+        g_clear_object(&font_map);
+        font_maps_dropped++;
+    }
+}
+
+static void check_family(struct text *text, const char *name)
+{
+    PangoFontFamily **families;
+    int count;
+    struct spelling spelling = {.word = name};
+    pango_font_map_list_families(font_map, &families, &count);
+    for (int i = 0; i < count; i++)
+        spelling_offer(&spelling, pango_font_family_get_name(families[i]));
+    g_autofree char *hint = spelling_hint(&spelling);
+    if (!spelling.nearest || spelling.distance > 0)
+        g_ptr_array_add(text->remarks,
+                        g_strdup_printf("the font \"%s\" is not installed, so another stands in%s",
+                                        name, hint));
+    g_free(families);
+}
+
+// In "Times New Roman" or "Archivo Black", the last word is no style.
+static PangoFontDescription *describe_font(const char *name)
+{
+    PangoFontFamily *family = pango_font_map_get_family(font_map, name);
+    PangoFontDescription *font = pango_font_description_from_string(family ? "" : name);
+    if (!pango_font_description_get_family(font))
+        pango_font_description_set_family(font, family ? name : "Sans");
+    return font;
+}
+
+PangoContext *fonts_create_context(struct text *text)
+{
+    if (!font_map)
+        font_map = pango_cairo_font_map_new();
+    PangoContext *context = pango_font_map_create_context(font_map);
+    // Colour fringes would be wrong on a turned panel, and on anything that moves.
+    cairo_font_options_t *options = cairo_font_options_create();
+    cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
+    cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_SLIGHT);
+    pango_cairo_context_set_font_options(context, options);
+    cairo_font_options_destroy(options);
+
+    g_autoptr(PangoFontDescription) font = describe_font(text->style.font);
+    if (pango_font_description_get_size(font) != 0)
+        g_ptr_array_add(text->remarks,
+                        g_strdup("the size in the font's name is not used; set size"));
+    g_auto(GStrv) families = g_strsplit(pango_font_description_get_family(font), ",", -1);
+    for (char **family = families; *family; family++)
+        if (g_ascii_strcasecmp(*family, "sans-serif") != 0)
+            check_family(text, *family);
+    pango_font_description_set_absolute_size(font, text->style.em * PANGO_SCALE);
+    pango_context_set_font_description(context, font);
+    return context;
+}
+
+void fonts_check_glyphs(struct text *text)
+{
+    for (guint i = 0; i < text->pieces->len; i++) {
+        PangoLayout *layout = g_array_index(text->pieces, struct piece, i).layout;
+        for (GSList *line = pango_layout_get_lines_readonly(layout); line; line = line->next)
+            for (GSList *run = ((PangoLayoutLine *)line->data)->runs; run; run = run->next) {
+                const PangoGlyphString *glyphs = ((PangoLayoutRun *)run->data)->glyphs;
+                for (int j = 0; j < glyphs->num_glyphs; j++) {
+                    gunichar character = glyphs->glyphs[j].glyph ^ PANGO_GLYPH_UNKNOWN_FLAG;
+                    if (character >= PANGO_GLYPH_UNKNOWN_FLAG || !g_unichar_isgraph(character))
+                        continue;
+                    g_autofree char *letter = g_ucs4_to_utf8(&character, 1, NULL, NULL, NULL);
+                    g_ptr_array_add(
+                        text->remarks,
+                        g_strdup_printf("no installed font has a glyph for \"%s\" (U+%04X)", letter,
+                                        character));
+                    return;
+                }
+            }
+    }
+}

@@ -1,0 +1,288 @@
+#include <math.h>
+#include <string.h>
+
+#include "text/typeset.h"
+
+#define MAX_EM 2048
+#define MAX_TICKER_PIECE 400
+
+struct typesetter {
+    struct text *text;
+    PangoContext *context;
+    char *content;
+    PangoAttrList *attributes; // NULL without markup
+};
+
+struct excerpt {
+    guint start, end;
+    PangoAttrList *attributes;
+};
+
+// A filter that takes nothing out of its list.
+static gboolean copy_into_excerpt(PangoAttribute *attribute, gpointer data)
+{
+    const struct excerpt *excerpt = data;
+    if (attribute->start_index > excerpt->end || attribute->end_index <= excerpt->start)
+        return FALSE;
+    PangoAttribute *copy = pango_attribute_copy(attribute);
+    copy->start_index -= MIN(copy->start_index, excerpt->start);
+    copy->end_index -= excerpt->start;
+    pango_attr_list_insert(excerpt->attributes, copy);
+    return FALSE;
+}
+
+// Pango breaks a line by a width that includes the spacing which it then trims from the ends.
+static void widen_for_letter_spacing(struct piece *piece, int widest)
+{
+    int lines = pango_layout_get_line_count(piece->layout);
+    for (int step = 1;; piece->size[X] = MIN(piece->size[X] + step, widest), step *= 2) {
+        pango_layout_set_width(piece->layout, MAX(piece->size[X], 1) * PANGO_SCALE);
+        if (piece->size[X] >= widest || pango_layout_get_line_count(piece->layout) <= lines)
+            return;
+    }
+}
+
+static struct piece *add_piece(struct typesetter *setter, const char *start, const char *end,
+                               int widest)
+{
+    struct piece piece = {.layout = pango_layout_new(setter->context)};
+    g_autofree char *words = g_strdelimit(g_strndup(start, (size_t)(end - start)), "\t", ' ');
+    pango_layout_set_text(piece.layout, words, -1);
+    if (setter->attributes) {
+        struct excerpt excerpt = {(guint)(start - setter->content), (guint)(end - setter->content),
+                                  pango_attr_list_new()};
+        pango_attr_list_filter(setter->attributes, copy_into_excerpt, &excerpt);
+        pango_layout_set_attributes(piece.layout, excerpt.attributes);
+        pango_attr_list_unref(excerpt.attributes);
+    }
+    pango_layout_set_auto_dir(piece.layout, TRUE);
+    pango_layout_set_wrap(piece.layout, PANGO_WRAP_WORD_CHAR);
+    pango_layout_set_width(piece.layout, widest > 0 ? widest * PANGO_SCALE : -1);
+    pango_layout_get_pixel_size(piece.layout, &piece.size[X], &piece.size[Y]);
+    if (setter->attributes && widest > 0)
+        widen_for_letter_spacing(&piece, widest);
+    GArray *pieces = g_array_append_val(setter->text->pieces, piece);
+    return &g_array_index(pieces, struct piece, pieces->len - 1);
+}
+
+static bool runs_leftwards(const struct piece *piece)
+{
+    return pango_layout_get_line_readonly(piece->layout, 0)->resolved_dir == PANGO_DIRECTION_RTL;
+}
+
+static int baseline_of(const struct piece *piece)
+{
+    return PANGO_PIXELS(pango_layout_get_baseline(piece->layout));
+}
+
+// After a space if there is one, so that no word's letters are shaped apart.
+static const char *end_of_ticker_piece(const char *start, const char *end)
+{
+    if (end - start <= MAX_TICKER_PIECE)
+        return end;
+    const char *space = memrchr(start, ' ', MAX_TICKER_PIECE);
+    return space ? space + 1 : g_utf8_find_prev_char(start, start + MAX_TICKER_PIECE);
+}
+
+static void add_ticker_line(struct typesetter *setter, const char *start, const char *end,
+                            int64_t *width)
+{
+    GArray *pieces = setter->text->pieces;
+    guint first = pieces->len;
+    int64_t line_start = *width;
+    for (const char *next; start < end; start = next) {
+        next = end_of_ticker_piece(start, end);
+        struct piece *piece = add_piece(setter, start, next, 0);
+        piece->at[X] = (int)MIN(*width, INT_MAX / 2);
+        *width += piece->size[X];
+    }
+    for (guint i = first;
+         i < pieces->len && runs_leftwards(&g_array_index(pieces, struct piece, first)); i++) {
+        struct piece *piece = &g_array_index(pieces, struct piece, i);
+        piece->at[X] = (int)MIN(line_start + *width - piece->at[X] - piece->size[X], INT_MAX / 2);
+    }
+    *width += pieces->len > first ? setter->text->style.gap : 0;
+}
+
+static void set_ticker(struct typesetter *setter, int inset, int64_t size[AXES])
+{
+    struct text *text = setter->text;
+    int64_t width = 0;
+    for (const char *start = setter->content, *end; *start; start = end + (*end != '\0')) {
+        end = strchrnul(start, '\n');
+        add_ticker_line(setter, start, end, &width);
+    }
+    int ascent = 0, descent = 0;
+    for (guint i = 0; i < text->pieces->len; i++) {
+        const struct piece *piece = &g_array_index(text->pieces, struct piece, i);
+        ascent = MAX(ascent, baseline_of(piece));
+        descent = MAX(descent, piece->size[Y] - baseline_of(piece));
+    }
+    // Only an outline needs room before the first letter. The gap is all the padding there is.
+    int lead = inset - text->style.padding;
+    for (guint i = 0; i < text->pieces->len; i++) {
+        struct piece *piece = &g_array_index(text->pieces, struct piece, i);
+        piece->at[X] += lead;
+        piece->at[Y] = ascent - baseline_of(piece);
+    }
+    size[X] = width - text->style.gap + MAX(text->style.last_gap, 2 * lead);
+    size[Y] = ascent + descent;
+}
+
+// Returns the width that the line needs.
+static int add_block_line(struct typesetter *setter, const char *start, const char *end, int room)
+{
+    const char *tab = memchr(start, '\t', (size_t)(end - start));
+    int taken = 0;
+    if (tab) {
+        struct piece *price = add_piece(setter, tab + strspn(tab, "\t"), end, room);
+        price->flush_right = true;
+        taken = price->size[X] + (int)ceil(setter->text->style.em / 2);
+    }
+    return taken + add_piece(setter, start, tab ? tab : end, MAX(room - taken, 1))->size[X];
+}
+
+// Pango swaps left and right in a paragraph that runs leftwards.
+static void align_piece(struct piece *piece, double align, int width)
+{
+    if (align >= 0 && runs_leftwards(piece))
+        align = 1 - align;
+    pango_layout_set_width(piece->layout, MAX(width, 1) * PANGO_SCALE);
+    pango_layout_set_alignment(piece->layout, align > 0.75   ? PANGO_ALIGN_RIGHT
+                                              : align > 0.25 ? PANGO_ALIGN_CENTER
+                                                             : PANGO_ALIGN_LEFT);
+    pango_layout_get_pixel_size(piece->layout, NULL, &piece->size[Y]);
+    piece->size[X] = width;
+}
+
+static void set_block(struct typesetter *setter, int inset, int64_t size[AXES])
+{
+    struct text *text = setter->text;
+    const struct text_style *style = &text->style;
+    int room =
+            CLAMP((style->size[X] ? style->size[X] : style->widest) - 2 * inset, 1, IMAGE_MAX_SIDE),
+        width = 0;
+    for (const char *start = setter->content, *end; start; start = *end ? end + 1 : NULL) {
+        end = strchrnul(start, '\n');
+        int needed = add_block_line(setter, start, end, room);
+        width = style->size[X] ? room : MAX(width, needed);
+    }
+    int64_t y = 0;
+    for (guint i = 0; i < text->pieces->len; i++) {
+        struct piece *piece = &g_array_index(text->pieces, struct piece, i);
+        struct piece *price = piece->flush_right ? piece++ : NULL;
+        i += price != NULL;
+        align_piece(piece, price ? 0 : style->align,
+                    price ? width - price->size[X] - (int)ceil(style->em / 2) : width);
+        int baseline = MAX(baseline_of(piece), price ? baseline_of(price) : 0);
+        int64_t top = MIN(y, INT_MAX / 2);
+        for (struct piece *part = price ? price : piece; part <= piece; part++) {
+            if (part == price)
+                align_piece(price, 1, width);
+            part->at[X] = inset;
+            part->at[Y] = (int)top + baseline - baseline_of(part);
+            y = MAX(y, part->at[Y] + part->size[Y]);
+        }
+    }
+    size[X] = style->size[X] ? style->size[X] : width + 2 * inset;
+    size[Y] = y;
+}
+
+static void finish_box(struct text *text, int inset, const int64_t size[AXES])
+{
+    int64_t height = size[Y] + 2 * (int64_t)inset;
+    text->size[X] = (int)CLAMP(size[X], 1, INT_MAX);
+    text->size[Y] = text->style.size[Y] ? text->style.size[Y] : (int)CLAMP(height, 1, INT_MAX);
+    text->cut_off = size[Y] > text->size[Y];
+    if (text->cut_off)
+        g_ptr_array_add(text->remarks,
+                        g_strdup("the text is taller than its height, and is cut off"));
+    int top = text->cut_off ? 0 : (int)(text->size[Y] - size[Y]) / 2;
+    for (guint i = 0; i < text->pieces->len; i++)
+        g_array_index(text->pieces, struct piece, i).at[Y] += top;
+}
+
+bool text_check(const char *content, bool markup, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    if (strlen(content) > TEXT_MAX_BYTES)
+        return fail(error, "is longer than the limit of 64 KiB");
+    return !markup || pango_parse_markup(content, -1, 0, NULL, NULL, NULL, &cause) ||
+           fail(error, "is not Pango markup (%s)", cause->message);
+}
+
+static void parse_content(struct typesetter *setter, const char *content, bool markup)
+{
+    g_auto(GStrv) parts = g_strsplit(content, "\\t", -1);
+    g_autofree char *tabbed = g_strjoinv("\t", parts);
+    if (!markup ||
+        !pango_parse_markup(tabbed, -1, 0, &setter->attributes, &setter->content, NULL, NULL))
+        setter->content = g_steal_pointer(&tabbed);
+}
+
+static char *fingerprint(const char *content, const struct text_style *style)
+{
+    return g_strdup_printf("%u %a %a %x %x %x %a %d %d %d %d %d %d %d %d %s\n%s",
+                           fonts_generation(), style->em, style->outline_width, style->color,
+                           style->outline_color, style->background, style->align, style->padding,
+                           style->size[X], style->size[Y], style->widest, style->markup,
+                           style->ticker, style->gap, style->last_gap, style->font, content);
+}
+
+static void piece_finish(gpointer piece)
+{
+    g_object_unref(((struct piece *)piece)->layout);
+}
+
+struct text *text_create(const char *content, const struct text_style *style, GError **error)
+{
+    struct typesetter setter = {0};
+    if (!text_check(content, style->markup, error))
+        return NULL;
+    if (MAX(style->em, style->outline_width) > MAX_EM) {
+        error_set(error, "has a size or an outline past the limit of %d screen pixels", MAX_EM);
+        return NULL;
+    }
+    parse_content(&setter, content, style->markup);
+    struct text *text = setter.text = g_new(struct text, 1);
+    *text = (struct text){*style, g_array_new(FALSE, FALSE, sizeof(struct piece)),
+                          .remarks = g_ptr_array_new_with_free_func(g_free),
+                          .fingerprint = fingerprint(content, style)};
+    text->style.em = MAX(style->em, 1);
+    g_array_set_clear_func(text->pieces, piece_finish);
+    setter.context = fonts_create_context(text);
+    int inset = style->padding + (int)ceil(style->outline_width);
+    int64_t size[AXES];
+    (style->ticker ? set_ticker : set_block)(&setter, inset, size);
+    finish_box(text, inset, size);
+    fonts_check_glyphs(text);
+    g_object_unref(setter.context);
+    g_free(setter.content);
+    pango_attr_list_unref(setter.attributes);
+    return text;
+}
+
+void text_destroy(struct text *text)
+{
+    if (!text)
+        return;
+    g_array_unref(text->pieces);
+    g_ptr_array_unref(text->remarks);
+    g_free(text->fingerprint);
+    g_free(text);
+}
+
+int text_size(const struct text *text, enum axis axis)
+{
+    return text->size[axis];
+}
+
+const GPtrArray *text_remarks(const struct text *text)
+{
+    return text->remarks;
+}
+
+const char *text_fingerprint(const struct text *text)
+{
+    return text->fingerprint;
+}
