@@ -72,7 +72,7 @@ modules = {
     'sees': [dependency('inih'), evdev],
   },
   'decode': {
-    'files': ['formats', 'jpeg', 'orientation', 'png'] + format_files,
+    'files': ['decode', 'encoded', 'jpeg', 'orientation', 'png'] + format_files,
     'sees': format_libraries + [
       dependency('lcms2'),
       dependency('libexif'),

@@ -20,12 +20,6 @@ struct image {
     const char *warning; // about something in the file that is not shown
 };
 
-// Tells a format that can decode at other sizes how large the picture will be shown.
-struct size_hint {
-    void (*choose)(const void *data, const int natural_size[AXES], int size[AXES]);
-    const void *data;
-};
-
 // A clear image. Fails on a size past the limits, before any memory is asked for.
 struct image *image_create(int64_t width, int64_t height, int frame_count, bool indexed,
                            GError **error);
@@ -33,9 +27,6 @@ bool image_check_size(int64_t width, int64_t height, GError **error);
 void image_destroy(struct image *image);
 // For pixels that a library has left premultiplied.
 void image_unpremultiply(struct image *image);
-
-// The format is recognised by the content. `hint` may be NULL.
-struct image *image_load(const char *path, const struct size_hint *hint, GError **error);
 
 static inline size_t image_frame_pixels(const struct image *image)
 {

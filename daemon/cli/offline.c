@@ -19,8 +19,8 @@ int64_t offline_count(const char *option, const char *text, int64_t least, int64
 static void *find_section(const struct config *config, const GPtrArray *sections, const char *type,
                           const char *name, struct report *report)
 {
-    void *section = config_find(sections, name);
-    g_autofree char *hint = config_hint(sections, name);
+    void *section = sections_find(sections, name);
+    g_autofree char *hint = sections_hint(sections, name);
     if (!section)
         report_error(report, (struct place){.file = config->path}, "there is no [%s %s]%s", type,
                      name, hint);

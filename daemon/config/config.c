@@ -53,12 +53,12 @@ static bool check_head(struct parser *parser, struct place place, const struct s
     unsigned type_bit = 1U << (type - section_types);
     if (parser->over_limit & type_bit)
         return false;
-    const struct section *earlier = config_find(list, name);
+    const struct section *earlier = sections_find(list, name);
     if (earlier) {
         report_error(parser->report, place, "is already on line %d", earlier->line);
         return false;
     }
-    if (!name || (int)list->len - (config_find(list, NULL) != NULL) < type->most)
+    if (!name || (int)list->len - (sections_find(list, NULL) != NULL) < type->most)
         return true;
     report_error(parser->report, place, "is past the limit of %d %ss", type->most, type->name);
     parser->over_limit |= type_bit;
@@ -102,7 +102,7 @@ static void on_error(void *data, int line, const char *message)
 
 static void apply_scene_defaults(GPtrArray *scenes, struct report *report)
 {
-    struct section *defaults = config_find(scenes, NULL);
+    struct section *defaults = sections_find(scenes, NULL);
     if (!defaults || scenes->len == 1)
         return;
     for (guint i = 0; i < scenes->len; i++)
@@ -182,23 +182,6 @@ void config_unref(struct config *config)
 {
     if (config)
         g_atomic_rc_box_release_full(config, config_finish);
-}
-
-void *config_find(const GPtrArray *sections, const char *name)
-{
-    for (guint i = 0; i < sections->len; i++)
-        if (g_strcmp0(((const struct section *)sections->pdata[i])->name, name) == 0)
-            return sections->pdata[i];
-    return NULL;
-}
-
-char *config_hint(const GPtrArray *sections, const char *name)
-{
-    struct spelling spelling = {.word = name};
-    for (guint i = 0; i < sections->len; i++)
-        if (((const struct section *)sections->pdata[i])->name)
-            spelling_offer(&spelling, ((const struct section *)sections->pdata[i])->name);
-    return spelling_hint(&spelling);
 }
 
 GPtrArray *config_local_displays(const struct config *config, struct report *report)

@@ -124,9 +124,9 @@ struct config *config_ref(struct config *config);
 void config_unref(struct config *config);
 
 // The section of that name, or NULL.
-void *config_find(const GPtrArray *sections, const char *name);
+void *sections_find(const GPtrArray *sections, const char *name);
 // For a name that was not found: as spelling_hint.
-char *config_hint(const GPtrArray *sections, const char *name);
+char *sections_hint(const GPtrArray *sections, const char *name);
 // The displays that apply on this machine, in a new list. It is an error if none does.
 GPtrArray *config_local_displays(const struct config *config, struct report *report);
 

@@ -5,9 +5,9 @@
 static void check_name(const GPtrArray *sections, const char *noun, const char *name,
                        struct place place, struct report *report)
 {
-    if (config_find(sections, name))
+    if (sections_find(sections, name))
         return;
-    g_autofree char *hint = config_hint(sections, name);
+    g_autofree char *hint = sections_hint(sections, name);
     report_error(report, place, "there is no [%s %s]%s", noun, name, hint);
 }
 

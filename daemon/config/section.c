@@ -202,3 +202,20 @@ void section_complete(struct section *section, struct report *report)
         }
     }
 }
+
+void *sections_find(const GPtrArray *sections, const char *name)
+{
+    for (guint i = 0; i < sections->len; i++)
+        if (g_strcmp0(((const struct section *)sections->pdata[i])->name, name) == 0)
+            return sections->pdata[i];
+    return NULL;
+}
+
+char *sections_hint(const GPtrArray *sections, const char *name)
+{
+    struct spelling spelling = {.word = name};
+    for (guint i = 0; i < sections->len; i++)
+        if (((const struct section *)sections->pdata[i])->name)
+            spelling_offer(&spelling, ((const struct section *)sections->pdata[i])->name);
+    return spelling_hint(&spelling);
+}

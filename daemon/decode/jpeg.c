@@ -8,7 +8,7 @@
 #include <libexif/exif-data.h>
 
 #include "base/memory.h"
-#include "decode/formats.h"
+#include "decode/encoded.h"
 #include "decode/orientation.h"
 
 #define EXIF_MARKER (JPEG_APP0 + 1)

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "decode/formats.h"
+#include "decode/encoded.h"
 
 struct admission {
     uint64_t reserved_bytes;

@@ -1,7 +1,7 @@
 #include <png.h>
 #include <string.h>
 
-#include "decode/formats.h"
+#include "decode/encoded.h"
 
 struct png_reader {
     const struct encoded *file;

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/cairo_image.h"
-#include "decode/formats.h"
+#include "decode/encoded.h"
 
 #define CSS_PIXELS_PER_INCH 96
 

@@ -2,7 +2,7 @@
 #include <webp/demux.h>
 
 #include "base/memory.h"
-#include "decode/formats.h"
+#include "decode/encoded.h"
 
 static bool read_frames(const WebPData *data, struct image *image)
 {

@@ -1,5 +1,6 @@
 #include "scene/layer.h"
 
+#include "decode/decode.h"
 #include "source/image_request.h"
 #include "source/map.h"
 #include "source/text.h"
@@ -61,7 +62,7 @@ static void check_files(const struct layer_config *config, const struct build_co
     const char *const paths[] = {config->art.image, config->art.mask};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++) {
         GError *error = NULL;
-        IMAGE_SCOPED struct image *image = paths[i] ? image_load(paths[i], NULL, &error) : NULL;
+        IMAGE_SCOPED struct image *image = paths[i] ? decode_file(paths[i], NULL, &error) : NULL;
         if (paths[i] && !image)
             build_reject(context, &config->art.section, keys[i], paths[i], &error);
     }

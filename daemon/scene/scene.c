@@ -73,7 +73,7 @@ struct scene *scene_create(const struct scene_config *config, const struct scree
     const GPtrArray *all = context.config->layers;
     for (guint i = 0; config->layers ? config->layers[i] != NULL : i < all->len; i++) {
         const struct layer_config *layer =
-            config->layers ? config_find(all, config->layers[i]) : all->pdata[i];
+            config->layers ? sections_find(all, config->layers[i]) : all->pdata[i];
         if (layer)
             add_layer(scene, layer, &context);
     }

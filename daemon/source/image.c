@@ -85,13 +85,13 @@ struct image *source_picture(const struct build_context *context, const struct a
         art->mask || art->transparent.by != TRANSPARENT_UNSET || art->filter == FILTER_NEAREST;
     struct size_hint sheet_hint = {choose_sheet_size, &(struct sheet_hint){hint, art->frames}};
     GError *error = NULL;
-    IMAGE_SCOPED struct image *image = image_load(art->image, exact ? NULL : &sheet_hint, &error);
+    IMAGE_SCOPED struct image *image = decode_file(art->image, exact ? NULL : &sheet_hint, &error);
     if (!image)
         build_reject(context, &art->section, "image", art->image, &error);
     else if (image->warning)
         report_warning(context->report, section_place(&art->section, "image"), "%s: %s", art->image,
                        image->warning);
-    IMAGE_SCOPED struct image *mask = art->mask ? image_load(art->mask, NULL, &error) : NULL;
+    IMAGE_SCOPED struct image *mask = art->mask ? decode_file(art->mask, NULL, &error) : NULL;
     if (art->mask && !mask) {
         build_reject(context, &art->section, "mask", art->mask, &error);
         return NULL;

@@ -1,7 +1,7 @@
 // A section's picture at its own size, with its mask and its frames. Failures are reported.
 #pragma once
 
-#include "base/image.h"
+#include "decode/decode.h"
 #include "source/build_context.h"
 
 // `hint` is about one frame.

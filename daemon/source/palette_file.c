@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "decode/decode.h"
 
 #define MAX_TEXT_BYTES (1 << 20)
 
@@ -80,7 +81,7 @@ int palette_file_load(const char *path, uint32_t colors[PALETTE_CAPACITY], GErro
     if (count != PALETTE_NOT_TEXT)
         return count;
 
-    IMAGE_SCOPED struct image *image = image_load(path, NULL, error);
+    IMAGE_SCOPED struct image *image = decode_file(path, NULL, error);
     if (!image && contents)
         g_prefix_error(error, "is not a GIMP .gpl or JASC .pal file in UTF-8, and ");
     if (image && !image->indices)

@@ -2,7 +2,7 @@
 #include <png.h>
 #include <string.h>
 
-#include "base/image.h"
+#include "decode/decode.h"
 #include "race.h"
 
 #define PIXEL_ART_HEIGHT 270
@@ -154,7 +154,7 @@ struct course *course_load(char **paths, int width, int height)
     struct course *course = NULL;
     for (int i = 0; paths[i] && i < MAX_SHEETS; i++) {
         g_autoptr(GError) error = NULL;
-        IMAGE_SCOPED struct image *image = image_load(paths[i], NULL, &error);
+        IMAGE_SCOPED struct image *image = decode_file(paths[i], NULL, &error);
         if (!image)
             g_error("%s: %s", paths[i], error->message);
         if (!course)

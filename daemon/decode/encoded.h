@@ -1,7 +1,7 @@
-// The decoders behind image_load, and what they share.
+// The decoders behind decode_file, and what they share.
 #pragma once
 
-#include "base/image.h"
+#include "decode/decode.h"
 
 struct encoded {
     const char *path;

@@ -1,8 +1,9 @@
-#include "decode/formats.h"
+#include "decode/decode.h"
 
 #include <string.h>
 
 #include "base/file.h"
+#include "decode/encoded.h"
 
 #define MAX_FILE_BYTES ((uint64_t)2 << 30)
 #define MAGIC(offset, text) offset, text, sizeof(text) - 1
@@ -52,18 +53,6 @@ LACKING(decode_webp, "in the WebP format")
 LACKING(decode_with_pixbuf, "no picture, or needs gdk-pixbuf (BMP, TIFF, TGA and others)")
 #endif
 
-void encoded_reject(GError **error, const char *format, const char *reason)
-{
-    error_set(error, "is a damaged or half-copied %s file (%s)", format, reason);
-}
-
-void encoded_wanted_size(const struct encoded *file, const int natural_size[AXES], int size[AXES])
-{
-    memcpy(size, natural_size, AXES * sizeof *size);
-    if (file->hint)
-        file->hint->choose(file->hint->data, natural_size, size);
-}
-
 static bool starts_like_xml(const struct encoded *file)
 {
     size_t at = 0;
@@ -72,7 +61,7 @@ static bool starts_like_xml(const struct encoded *file)
     return at < file->size && file->data[at] == '<';
 }
 
-struct image *image_load(const char *path, const struct size_hint *hint, GError **error)
+struct image *decode_file(const char *path, const struct size_hint *hint, GError **error)
 {
     g_autoptr(GBytes) contents = file_read(path, MAX_FILE_BYTES, error);
     if (!contents)
