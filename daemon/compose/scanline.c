@@ -164,7 +164,8 @@ static int convert_to_rgb(struct scanline *scanline, int back, int start, int en
             continue;
         if (expanded_in_use) {
             scanline->kernels->stack_rgb(scanline->colors, start, end, stack_of(scanline, back, i));
-            scanline->runs[back = i - 1] = &scanline->of_colors;
+            back = i - 1;
+            scanline->runs[back] = &scanline->of_colors;
         }
         scanline->kernels->expand(scanline->expanded, start, end, run);
         scanline->of_expanded.kind = run->kind;
@@ -189,31 +190,59 @@ static void draw_rgb(struct scanline *scanline, uint32_t *row, int start, int en
     kernels->stack_rgb(scanline->colors, start, end, stack);
 }
 
+// Returns the backmost run that is not in the frame's shared palette.
+static int skip_shared_runs(const struct scanline *scanline, int back)
+{
+    while (back < SCANLINE_DEPTH &&
+           scanline->runs[back]->palette == scanline->frame->shared_palette)
+        back++;
+    return back;
+}
+
+// Draws the runs that gather_runs has left, from `back` on. Those at the back that share the
+// palette are combined as indices, and the others go over that in true colour.
+static void draw_segment(struct scanline *scanline, uint32_t *row, int start, int end, int back)
+{
+    int first_rgb = skip_shared_runs(scanline, back);
+    bool has_indices = first_rgb > back;
+    if (has_indices)
+        scanline->kernels->stack_indexed(scanline->indices, start, end,
+                                         stack_of(scanline, back, first_rgb));
+    // The lookup is put off, since one over many segments is quicker.
+    if (first_rgb == SCANLINE_DEPTH)
+        return;
+
+    if (has_indices) {
+        look_up(scanline, end);
+        back = first_rgb - 1;
+        scanline->runs[back] = &scanline->of_colors;
+    } else {
+        look_up(scanline, start);
+        scanline->looked_up = end;
+    }
+    back = convert_to_rgb(scanline, back, start, end);
+
+    // A row that repeats is copied from the scratch row, so all of it must be there.
+    bool streams = scanline->repeats == 1 && scanline->runs[back] != &scanline->of_colors;
+    draw_rgb(scanline, streams ? row : NULL, start, end, stack_of(scanline, back, SCANLINE_DEPTH));
+}
+
+// Draws the backmost `layer_count` layers of row `y` into the scratch rows and, if it is given,
+// partly straight into `row`.
 static void draw_segments(struct scanline *scanline, int layer_count, int y, uint32_t *row)
 {
     scanline->y = y;
     scanline->repeats = PERIOD_NEVER;
     scanline->unopened = layer_count;
     scanline->last_iterator = scanline->iterators;
-    scanline->looked_up = scanline->written = scanline->start;
-    for (int start = scanline->start, end; start < scanline->end; start = end) {
-        int back = gather_runs(scanline, start, &end), shared = back;
-        while (shared < SCANLINE_DEPTH &&
-               scanline->runs[shared]->palette == scanline->frame->shared_palette)
-            shared++;
-        if (shared > back)
-            scanline->kernels->stack_indexed(scanline->indices, start, end,
-                                             stack_of(scanline, back, shared));
-        if (shared == SCANLINE_DEPTH)
-            continue;
-        look_up(scanline, shared > back ? end : start);
-        scanline->looked_up = end;
-        if (shared > back)
-            scanline->runs[back = shared - 1] = &scanline->of_colors;
-        back = convert_to_rgb(scanline, back, start, end);
-        bool in_place = scanline->runs[back] == &scanline->of_colors;
-        draw_rgb(scanline, scanline->repeats == 1 && !in_place ? row : NULL, start, end,
-                 stack_of(scanline, back, SCANLINE_DEPTH));
+    scanline->looked_up = scanline->start;
+    scanline->written = scanline->start;
+    int start = scanline->start;
+    while (start < scanline->end) {
+        int end;
+        int back = gather_runs(scanline, start, &end);
+        draw_segment(scanline, row, start, end, back);
+        start = end;
     }
 }
 
