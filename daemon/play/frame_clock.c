@@ -39,11 +39,19 @@ int64_t frame_clock_unix_time_of(struct frame_clock *clock, int64_t frame, int64
     clock->dated_frame = frame;
     clock->dated_unix_ns += frames * clock->period_ns;
     int64_t error_ns = frame_clock_time_of(clock, frame) + clock_offset_ns - clock->dated_unix_ns;
-    bool afresh = llabs(error_ns) > MIN_CLOCK_STEP_NS || frames > SMOOTHING_FRAMES;
-    clock->drift_ns += (error_ns - clock->drift_ns) / (afresh ? 1 : SMOOTHING_FRAMES);
-    if (afresh || llabs(clock->drift_ns) > TOLERATED_DRIFT_NS) {
-        clock->dated_unix_ns += clock->drift_ns;
+    if (llabs(error_ns) > MIN_CLOCK_STEP_NS || frames > SMOOTHING_FRAMES) {
+        clock->dated_unix_ns += error_ns;
         clock->drift_ns = 0;
+        return clock->dated_unix_ns;
     }
+    // Within the tolerance nothing is corrected, so jitter cannot push a layer to and fro. Beyond
+    // it the time is slewed, as a jump would cost a long step and a short one.
+    frames = MAX(frames, 0);
+    clock->drift_ns += (error_ns - clock->drift_ns) * frames / SMOOTHING_FRAMES;
+    int64_t excess_ns =
+        clock->drift_ns - CLAMP(clock->drift_ns, -TOLERATED_DRIFT_NS, TOLERATED_DRIFT_NS);
+    int64_t slew_ns = excess_ns * frames / SMOOTHING_FRAMES;
+    clock->dated_unix_ns += slew_ns;
+    clock->drift_ns -= slew_ns;
     return clock->dated_unix_ns;
 }

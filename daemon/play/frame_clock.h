@@ -20,5 +20,5 @@ int64_t frame_clock_time_of(const struct frame_clock *clock, int64_t frame);
 // Takes note of a vblank, and returns how many there have been since the last that was noted.
 int64_t frame_clock_advance(struct frame_clock *clock, int64_t vblank_ns);
 // The Unix time at which a frame is seen, given how far that clock is ahead of the monotonic one.
-// It goes up by one period a frame, whatever the jitter, and is corrected only when it has drifted.
+// It goes up by one period a frame, whatever the jitter, and is slewed when it has drifted.
 int64_t frame_clock_unix_time_of(struct frame_clock *clock, int64_t frame, int64_t clock_offset_ns);

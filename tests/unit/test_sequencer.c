@@ -190,11 +190,9 @@ static void play_a_day(const struct wall_player *player)
         }
         frame_clock_advance(&clock, seen_ns + g_test_rand_int_range(0, JITTER_NS));
     }
-    // To keep up with the clock some steps cannot be 2, and making up for a millisecond of drift
-    // may cost a short one and a long one. Jitter, left alone, would add thousands.
+    // To keep up with the clock some steps cannot be 2. Jitter, left alone, would add thousands.
     double needed = fabs(120 * period_ns / NS_PER_SECOND - 2) * WATCHED_FRAMES;
-    double drift_ms = fabs(player->fast_by) * period_ns * WATCHED_FRAMES / NS_PER_MS;
-    g_assert_cmpfloat((double)uneven, <=, needed + 2 * drift_ms + 2);
+    g_assert_cmpfloat((double)uneven, <=, needed + 2);
     sequencer_finish(&sequencer);
 }
 
