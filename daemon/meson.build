@@ -54,8 +54,8 @@ endforeach
 modules = {
   'base': {
     'files': [
-      'cairo_image', 'error', 'file', 'image', 'log', 'memory', 'ratio', 'report', 'spelling',
-      'timer', 'worker',
+      'cairo_image', 'clock', 'error', 'file', 'image', 'log', 'memory', 'ratio', 'report',
+      'spelling', 'thread', 'timer', 'worker',
     ],
     'sees': [cairo, systemd],
   },
@@ -81,7 +81,7 @@ modules = {
     ],
   },
   'text': {
-    'files': ['draw', 'fonts', 'text'],
+    'files': ['draw', 'fonts', 'lines', 'text'],
     'sees': [
       dependency('pangocairo', version: '>= 1.50', include_type: 'system'),
       dependency('fontconfig'),
@@ -94,24 +94,28 @@ modules = {
   'output': {
     'files': [
       'card', 'cards', 'damage', 'headless', 'kms', 'listing', 'modes', 'output', 'search',
+      'virtual',
     ],
     'sees': [libdrm],
   },
   'scene': {
     'files': [
-      'color_table', 'layer', 'playlist', 'scene', 'schedule', 'screen', 'texture', 'tilemap',
+      'color_table', 'layer', 'layout', 'playlist', 'scene', 'schedule', 'screen', 'texture',
+      'tilemap',
     ],
   },
   'source': {
     'files': [
-      'build_context', 'cache', 'charset', 'color_path', 'image', 'image_request', 'layout', 'map',
-      'map_file', 'palette_file', 'resample', 'retouch', 'sampler', 'text', 'text_slices',
+      'build_context', 'cache', 'charset', 'color_path', 'fill', 'grid', 'image', 'image_file',
+      'layer_builder', 'map', 'map_file', 'palette_file', 'playlist_builder', 'resample', 'retouch',
+      'sampler', 'text', 'text_picture', 'text_slices', 'texture_builder', 'tile', 'time_format',
+      'velocity',
     ],
   },
   'play': {
     'files': [
-      'frame_clock', 'gesture', 'layer_state', 'motion', 'player', 'render_pool', 'renderer',
-      'scene_state', 'sequencer', 'snapshot',
+      'drags', 'frame_clock', 'gesture', 'input_router', 'layer_state', 'motion', 'playback',
+      'player', 'render_pool', 'renderer', 'scene_state', 'seek', 'sequencer', 'snapshot',
     ],
     'sees': [systemd],
   },
@@ -121,8 +125,8 @@ modules = {
   },
   'service': {
     'files': [
-      'access_check', 'daemon', 'fallback', 'fd_store', 'input_router', 'load', 'loader',
-      'output_config', 'seat', 'upkeep', 'watcher',
+      'access_check', 'daemon', 'displays', 'fallback', 'fd_store', 'hotplug', 'load',
+      'output_config', 'refresh', 'reload', 'seat', 'watcher',
     ],
     'sees': [json, systemd],
   },

@@ -1,5 +1,23 @@
-foreach name : ['compositor', 'sequencer', 'modes', 'renderer', 'time', 'values']
-  program = executable('test_' + name, 'unit/test_@0@.c'.format(name), dependencies: [core, libdrm])
+# Each with the other files of unit/ that it needs.
+unit_tests = {
+  'compositor': [],
+  'daemon': ['fake_clock', 'fake_output'],
+  'log': ['fake_clock'],
+  'modes': [],
+  'playback': ['signs'],
+  'player': ['fake_clock', 'fake_output', 'signs'],
+  'renderer': ['signs'],
+  'search': [],
+  'sequencer': ['signs'],
+  'time': [],
+  'values': [],
+}
+foreach name, helpers : unit_tests
+  sources = ['unit/test_@0@.c'.format(name)]
+  foreach helper : helpers
+    sources += 'unit' / helper + '.c'
+  endforeach
+  program = executable('test_' + name, sources, dependencies: [core, libdrm])
   test(name, program, protocol: 'tap', timeout: 300)
 endforeach
 
@@ -14,7 +32,9 @@ foreach name : ['charset', 'ini', 'map', 'palette', 'request', 'values', 'window
   )
 endforeach
 
-if not meson.is_cross_build()
+# The tests do without the benchmark, and so without its peers.
+pixman = dependency('pixman-1', include_type: 'system', required: false)
+if sdl.found() and pixman.found() and not meson.is_cross_build()
   plain_loop = static_library(
     'plain_loop',
     'bench/plain.c',
@@ -28,12 +48,7 @@ if not meson.is_cross_build()
     'bench/race.c',
     'bench/sdl.c',
     link_with: plain_loop,
-    dependencies: [
-      core,
-      dependency('libpng', include_type: 'system'),
-      dependency('pixman-1', include_type: 'system'),
-      dependency('sdl2', include_type: 'system'),
-    ],
+    dependencies: [core, dependency('libpng', include_type: 'system'), pixman, sdl],
   )
 endif
 

@@ -10,17 +10,11 @@
 #define NS_PER_MS INT64_C(1000000)
 #define NS_PER_SECOND INT64_C(1000000000)
 #define NS_PER_MINUTE (60 * NS_PER_SECOND)
+#define US_PER_MINUTE (NS_PER_MINUTE / NS_PER_US)
 #define TIME_NEVER INT64_MAX
 
-static inline int64_t monotonic_ns(void)
-{
-    return g_get_monotonic_time() * NS_PER_US;
-}
-
-static inline int64_t realtime_ns(void)
-{
-    return g_get_real_time() * NS_PER_US;
-}
+int64_t monotonic_ns(void);
+int64_t realtime_ns(void);
 
 static inline struct tm local_time_at(int64_t time_ns)
 {

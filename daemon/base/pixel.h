@@ -26,7 +26,7 @@ struct area {
     int start[AXES], end[AXES];
 };
 
-// A display as it scans out, before any turning.
+// A display as it scans out, before any rotation.
 struct panel {
     int width, height;
     int refresh_mhz;
@@ -36,6 +36,17 @@ struct panel {
 static inline uint32_t *surface_row(const struct surface *surface, int y)
 {
     return (uint32_t *)((char *)surface->pixels + (size_t)y * surface->pitch);
+}
+
+static inline bool panel_equal(const struct panel *a, const struct panel *b)
+{
+    return a->width == b->width && a->height == b->height && a->refresh_mhz == b->refresh_mhz &&
+           a->rotation == b->rotation;
+}
+
+static inline int area_size(const struct area *area, enum axis axis)
+{
+    return area->end[axis] - area->start[axis];
 }
 
 static inline bool area_is_empty(const struct area *area)

@@ -83,6 +83,12 @@ int64_t ratio_floor_times(struct ratio a, int64_t count)
     return floor_divide(a.numerator, a.denominator) * count + (int64_t)quotient;
 }
 
+int64_t ratio_ceil_times(struct ratio a, int64_t count)
+{
+    a.numerator = -a.numerator;
+    return -ratio_floor_times(a, count);
+}
+
 int64_t ratio_round(struct ratio a)
 {
     int64_t rest = floor_modulo(a.numerator, a.denominator);

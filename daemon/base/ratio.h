@@ -17,6 +17,7 @@ struct ratio ratio_divide(struct ratio a, struct ratio b);
 struct ratio ratio_times(struct ratio a, int64_t factor);
 // floor(a * count) for count >= 0, with no overflow on the way.
 int64_t ratio_floor_times(struct ratio a, int64_t count);
+int64_t ratio_ceil_times(struct ratio a, int64_t count);
 // A half goes up.
 int64_t ratio_round(struct ratio a);
 

@@ -1,5 +1,7 @@
 #include "base/report.h"
 
+#include <string.h>
+
 // A file that is not an INI file at all would otherwise flood the log.
 #define PROBLEMS_LISTED 1000
 #define CHARACTERS_AT_EACH_END 500L
@@ -123,4 +125,15 @@ char *report_text(struct report *report)
     if (report->full)
         g_string_append(text, "\nand more problems");
     return g_string_free(text, FALSE);
+}
+
+char **report_rank_lines(const char *problems)
+{
+    g_auto(GStrv) lines = g_strsplit(problems, "\n", -1);
+    g_autoptr(GStrvBuilder) ranked = g_strv_builder_new();
+    for (int warnings = 0; warnings < 2; warnings++)
+        for (char **line = lines; *line; line++)
+            if ((strstr(*line, ": warning: ") != NULL) == warnings)
+                g_strv_builder_add(ranked, *line);
+    return g_strv_builder_end(ranked);
 }

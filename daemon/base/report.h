@@ -25,6 +25,9 @@ bool report_is_full(const struct report *report);
 // One line a problem, in the file's order, with no newline at the end; NULL if there is none.
 char *report_text(struct report *report);
 
+// The lines of such a text with the errors first, for where there is room for only a few.
+char **report_rank_lines(const char *problems);
+
 static inline void report_destroy_at(struct report **report)
 {
     report_destroy(*report);

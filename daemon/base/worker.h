@@ -1,11 +1,19 @@
-// Slow work, off the frame loop.
+// The thread pool for slow work, which must stay off the event loop.
 #pragma once
 
 #include <stdbool.h>
 #include <systemd/sd-event.h>
 
-// Runs `work` on a thread of its own, and then `done`, which may be NULL, on the loop.
-void worker_run(sd_event *loop, void (*work)(void *data), void (*done)(void *data), void *data);
-bool worker_any_busy(void);
+#include "base/error.h"
+
+// Makes the calling thread the loop's.
+bool workers_init(sd_event *loop, GError **error);
+// Ends the threads. None may be busy.
+void workers_finish(void);
+bool workers_are_busy(void);
 // From now on, workers give way to the frames. Until there are any, the sooner the better.
-void worker_lower_priority(void);
+void workers_lower_priority(void);
+
+// Runs `work` on a worker, and then `done`, which may be NULL, on the loop. Jobs run side by side.
+// Until `done`, the loop leaves alone what `work` uses.
+void worker_run(void (*work)(void *data), void (*done)(void *data), void *data);

@@ -20,18 +20,19 @@ struct timing {
 static void time_frames(struct offline *offline, const struct output *output, int64_t first,
                         struct timing *timing)
 {
-    struct renderer renderer = {.max_threads = ALL_CORES};
+    struct renderer renderer;
+    renderer_init(&renderer, &offline_playlist(offline)->target, ALL_CORES);
     // The daemon's buffers are faulted in before its first frame, too.
     for (int i = 0; i < 2; i++)
         memset(output->buffers[i].pixels, 0,
                output->buffers[i].pitch * (size_t)output->panel.height);
     for (int64_t i = 0; i < timing->frames; i++) {
         offline_seek(offline, first + i);
-        renderer_set_playlist(&renderer, offline->sequencer.playlist);
+        struct frame_state state = playback_frame(&offline->playback);
         renderer_invalidate(&renderer);
-        timing->threads = MAX(timing->threads, render_pool_size(renderer.render_pool));
+        timing->threads = MAX(timing->threads, render_pool_size(renderer.pool));
         int64_t start_ns = monotonic_ns();
-        renderer_draw(&renderer, &offline->sequencer.state, &output->buffers[i % 2]);
+        renderer_draw(&renderer, &state, &output->buffers[i % 2]);
         double ms = (double)(monotonic_ns() - start_ns) / NS_PER_MS;
         timing->worst_ms = MAX(timing->worst_ms, ms);
         timing->mean_ms += ms / (double)timing->frames;
@@ -39,19 +40,24 @@ static void time_frames(struct offline *offline, const struct output *output, in
     renderer_finish(&renderer);
 }
 
-static double load_of(const struct sequencer *sequencer, const struct timing *timing)
+static const struct scene *last_scene(const struct offline *offline)
 {
-    return timing->mean_ms * sequencer->playlist->target.panel.refresh_mhz / 1e6;
+    return playback_frame(&offline->playback).scene->scene;
 }
 
-static void print_text(const struct sequencer *sequencer, const struct timing *timing)
+static double load_of(const struct offline *offline, const struct timing *timing)
 {
-    const struct target *target = &sequencer->playlist->target;
-    double load = load_of(sequencer, timing);
+    return timing->mean_ms * offline_playlist(offline)->target.panel.refresh_mhz / 1e6;
+}
+
+static void print_text(const struct offline *offline, const struct timing *timing)
+{
+    const struct target *target = &offline_playlist(offline)->target;
+    double load = load_of(offline, timing);
     printf("%.3f ms a frame at %dx%d (worst %.3f ms of %" G_GINT64_FORMAT
            " frames); %s, %s kernels, %d %s\n",
            timing->mean_ms, target->panel.width, target->panel.height, timing->worst_ms,
-           timing->frames, scene_color_path(sequencer_scene(sequencer)), target->kernels->name,
+           timing->frames, scene_color_path(last_scene(offline)), target->kernels->name,
            timing->threads, timing->threads > 1 ? "cores" : "core");
     printf("This machine %s %g Hz: drawing takes %.1f%% of a frame's time.\n",
            load <= LOAD_THAT_HOLDS ? "holds"
@@ -60,9 +66,9 @@ static void print_text(const struct sequencer *sequencer, const struct timing *t
            target->panel.refresh_mhz / 1000.0, 100 * load);
 }
 
-static void print_json(const struct sequencer *sequencer, const struct timing *timing)
+static void print_json(const struct offline *offline, const struct timing *timing)
 {
-    const struct target *target = &sequencer->playlist->target;
+    const struct target *target = &offline_playlist(offline)->target;
     g_autoptr(json_object) result = json_object_new_object();
     json_object_object_add(result, "ms_per_frame", json_object_new_double(timing->mean_ms));
     json_object_object_add(result, "worst_ms", json_object_new_double(timing->worst_ms));
@@ -71,9 +77,9 @@ static void print_json(const struct sequencer *sequencer, const struct timing *t
     protocol_add_integer(result, "height", target->panel.height);
     protocol_add_integer(result, "threads", timing->threads);
     json_object_object_add(result, "holds_rate",
-                           json_object_new_boolean(load_of(sequencer, timing) <= LOAD_THAT_HOLDS));
-    protocol_add_string(result, "scene", scene_name(sequencer_scene(sequencer)));
-    protocol_add_string(result, "color_path", scene_color_path(sequencer_scene(sequencer)));
+                           json_object_new_boolean(load_of(offline, timing) <= LOAD_THAT_HOLDS));
+    protocol_add_string(result, "scene", scene_name(last_scene(offline)));
+    protocol_add_string(result, "color_path", scene_color_path(last_scene(offline)));
     protocol_add_string(result, "kernels", target->kernels->name);
     g_autofree char *text = protocol_format(result);
     fputs(text, stdout);
@@ -89,11 +95,14 @@ int subcommand_bench(const struct arguments *arguments)
         return EXIT_FAILURE;
     g_autoptr(GError) error = NULL;
     struct output *output =
-        output_create_in_memory("bench", &offline.sequencer.playlist->target.panel, &error);
+        output_create_in_memory("bench", &offline_playlist(&offline)->target.panel, &error);
     if (!output)
         return program_failed(error);
     time_frames(&offline, output, first, &timing);
-    (arguments->json ? print_json : print_text)(&offline.sequencer, &timing);
+    if (arguments->json)
+        print_json(&offline, &timing);
+    else
+        print_text(&offline, &timing);
     output_unref(output);
     return EXIT_SUCCESS;
 }

@@ -8,7 +8,7 @@ int subcommand_check(const struct arguments *arguments)
     OFFLINE_SCOPED struct offline offline;
     if (!offline_init(&offline, arguments, REACH_ALL_DISPLAYS))
         return EXIT_FAILURE;
-    const struct panel *panel = &offline.sequencer.playlist->target.panel;
+    const struct panel *panel = &offline_playlist(&offline)->target.panel;
     printf("%s is fine at %dx%d\n", offline.path, panel->width, panel->height);
     for (guint i = 0; i < offline.playlists->len; i++) {
         const struct playlist *playlist = offline.playlists->pdata[i];

@@ -2,8 +2,9 @@
 
 #include <stdio.h>
 
+#include "play/seek.h"
 #include "service/access_check.h"
-#include "source/cache.h"
+#include "source/playlist_builder.h"
 
 #define LAST_FRAME (INT64_C(1) << 40)
 
@@ -57,32 +58,34 @@ static void load_playlists(struct offline *offline, struct config *config,
     if (arguments->scene && (scene->section.name || !g_str_equal(arguments->scene, "default")))
         scene = find_section(config, config->scenes, "scene", arguments->scene, report);
     g_autoptr(GPtrArray) displays = choose_displays(config, arguments, reach, report);
-    struct cache *cache = cache_create();
-    for (guint i = 0; scene && i < displays->len &&
-                      (reach == REACH_ALL_DISPLAYS || offline->playlists->len == 0);
-         i++) {
+    BUILD_CONTEXT_SCOPED struct build_context context;
+    build_context_init(&context, offline->start_unix_ns, report);
+    for (guint i = 0; scene && i < displays->len; i++) {
         target.display = displays->pdata[i];
+        if (arguments->scene && !display_config_shows(target.display, scene))
+            continue;
         if (!target.display && !config_wall(config)->section.broken) {
             target.panel.width = config_wall(config)->size[X];
             target.panel.height = config_wall(config)->size[Y];
         }
-        if (!arguments->scene || display_config_shows(target.display, scene))
-            g_ptr_array_add(
-                offline->playlists,
-                playlist_create(config, &target, cache, offline->start_unix_ns, false, report));
+        g_ptr_array_add(offline->playlists, playlist_build(config, &target, &context));
+        if (reach != REACH_ALL_DISPLAYS)
+            break;
     }
     if (offline->playlists->len == 0 && report_error_count(report) == 0)
         report_error(report, section_place(displays->pdata[0], "scenes"), "does not list %s",
                      arguments->scene);
-    cache_destroy(cache);
 }
 
 bool offline_init(struct offline *offline, const struct arguments *arguments, enum reach reach)
 {
     program_panel(arguments->size, arguments->rate); // wrong usage is told before a wrong file
     *offline = (struct offline){arguments->operand ? arguments->operand : PARALLAXD_CONFIG,
-                                g_ptr_array_new_with_free_func((GDestroyNotify)playlist_unref),
+                                g_ptr_array_new_with_free_func(playlist_unref),
                                 program_unix_ns(arguments->date)};
+    // Somebody who works on a sign at night wants to see it all the same.
+    playback_init(&offline->playback,
+                  arguments->date && !arguments->scene ? POWER_BY_HOURS : POWER_ON);
     REPORT_SCOPED struct report *report = report_create();
     struct config *config = config_load(offline->path, report);
     if (config)
@@ -95,32 +98,28 @@ bool offline_init(struct offline *offline, const struct arguments *arguments, en
         fprintf(stderr, "%s\n", problems);
     if (report_error_count(report) > 0)
         return false;
-    struct sequencer *sequencer = &offline->sequencer;
-    sequencer_set_playlist(sequencer, offline->playlists->pdata[0]);
+    struct sequencer *sequencer = &offline->playback.sequencer;
+    playback_set_playlist(&offline->playback, offline->playlists->pdata[0]);
     if (arguments->scene)
         sequencer_hold(sequencer, playlist_find_scene(sequencer->playlist, arguments->scene));
-    // Somebody who works on a sign at night wants to see it all the same.
-    sequencer->power = arguments->date && !arguments->scene ? POWER_BY_HOURS : POWER_ON;
     return true;
 }
 
 void offline_finish(struct offline *offline)
 {
-    sequencer_finish(&offline->sequencer);
+    playback_finish(&offline->playback);
     g_ptr_array_unref(offline->playlists);
 }
 
 void offline_seek(struct offline *offline, int64_t frame)
 {
-    struct sequencer *sequencer = &offline->sequencer;
+    struct sequencer *sequencer = &offline->playback.sequencer;
     sequencer_seek(sequencer, frame, offline->start_unix_ns);
-    int64_t period_ns = sequencer->playlist->clock_period_ns;
-    if (sequencer->unix_ns / period_ns == sequencer->playlist->unix_ns / period_ns)
-        return;
+    const struct change now = {.unix_ns = sequencer->unix_ns};
+    g_autoptr(GPtrArray) playlists = g_ptr_array_new();
+    g_ptr_array_add(playlists, sequencer->playlist);
     REPORT_SCOPED struct report *report = report_create();
-    struct playlist *playlist =
-        playlist_refresh(sequencer->playlist, sequencer->unix_ns, false, report);
-    if (playlist != sequencer->playlist)
-        sequencer_set_playlist(sequencer, playlist);
-    playlist_unref(playlist);
+    g_autoptr(GHashTable) successors = playlists_build_successors(playlists, &now, report);
+    if (g_hash_table_size(successors) > 0)
+        playback_replace_layers(&offline->playback, successors);
 }

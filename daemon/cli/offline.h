@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cli/subcommands.h"
-#include "play/sequencer.h"
+#include "play/playback.h"
 
 enum reach {
     REACH_ALL_DISPLAYS, // of this machine
@@ -15,14 +15,19 @@ struct offline {
     const char *path;
     GPtrArray *playlists;
     int64_t start_unix_ns;
-    struct sequencer sequencer; // of the first playlist
+    struct playback playback; // of the first playlist
 };
 
 bool offline_init(struct offline *offline, const struct arguments *arguments, enum reach reach);
 void offline_finish(struct offline *offline);
 #define OFFLINE_SCOPED __attribute__((cleanup(offline_finish)))
 
-// Brings the sequencer to a later frame. Its playlist is replaced when a clock has ticked.
+// Brings the playback, and its clocks, to a later frame.
 void offline_seek(struct offline *offline, int64_t frame);
+static inline struct playlist *offline_playlist(const struct offline *offline)
+{
+    return offline->playback.sequencer.playlist;
+}
+
 // The value of --frame or --frames. Exits on a mistake.
 int64_t offline_count(const char *option, const char *text, int64_t least, int64_t fallback);

@@ -27,12 +27,13 @@ int main(int argc, char **argv)
         program_misused("--headless needs a size, such as 1920x1080");
     if (!socket_path)
         socket_path = protocol_default_socket();
-    struct backend memory = {
-        "headless", {mode.width, mode.height, mode.refresh_mhz}, output_create_in_memory};
+    const struct panel panel = {
+        .width = mode.width, .height = mode.height, .refresh_mhz = mode.refresh_mhz};
+    struct backend memory = backend_virtual(output_create_in_memory, "headless", panel);
     struct daemon_options options = {
         .config_path = config_path ? config_path : PARALLAXD_CONFIG,
         .socket_path = socket_path,
-        .backend = headless ? &memory : NULL,
+        .backend = headless ? &memory : &kms_backend,
         .kernels = program_kernels(),
         .role = g_getenv("NOTIFY_SOCKET") ? ROLE_SERVICE : ROLE_TERMINAL,
     };

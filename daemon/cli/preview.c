@@ -1,7 +1,7 @@
 #include "cli/program.h"
 #include "output/sdl.h"
+#include "play/input_router.h"
 #include "service/daemon.h"
-#include "service/input_router.h"
 
 // SDL has no descriptor to wait on.
 #define POLLING_INTERVAL_NS (8 * NS_PER_MS)
@@ -46,8 +46,8 @@ int main(int argc, char **argv)
     if (argc > 2)
         program_misused("one file at a time, and not \"%s\" as well", argv[2]);
 
-    struct backend sdl = {"display", program_panel(size, rate), sdl_output_create,
-                          .every_host = true};
+    struct backend sdl = backend_virtual(sdl_output_create, "display", program_panel(size, rate));
+    sdl.every_host = true;
     struct daemon_options options = {
         .config_path = argc > 1 ? argv[1] : PARALLAXD_CONFIG,
         .socket_path = socket_path,

@@ -129,7 +129,7 @@ int subcommand_status(const struct arguments *arguments)
     printf("File:    %s\nReloads: %s\n", member(status, "file"), member(status, "reloads"));
     if (!g_str_equal(member(status, "showing"), "file"))
         printf("Showing: %s\n", g_str_equal(member(status, "showing"), "card")
-                                    ? "a card that names the problem"
+                                    ? "an error screen that names the problem"
                                     : "the last file that loaded");
     if (*member(status, "error"))
         printf("\nThe last load was rejected:\n%s\n", member(status, "error"));

@@ -43,21 +43,22 @@ static void show_progress(struct progress *progress, int64_t done)
 static bool render(struct offline *offline, const struct arguments *arguments, int64_t first,
                    int64_t count, GError **error)
 {
-    const struct sequencer *sequencer = &offline->sequencer;
+    const struct sequencer *sequencer = &offline->playback.sequencer;
     struct progress progress = {count, monotonic_ns()};
     progress.shown_ns = progress.start_ns;
     struct snapshot snapshot;
     struct export *export = NULL;
-    bool written = snapshot_init(&snapshot, sequencer->playlist, !arguments->panel, error) &&
-                   (export = export_open(arguments->output,
-                                         sequencer->playlist->target.panel.refresh_mhz, error));
+    if (snapshot_init(&snapshot, sequencer->playlist, !arguments->panel, error))
+        export =
+            export_open(arguments->output, sequencer->playlist->target.panel.refresh_mhz, error);
+    bool written = export != NULL;
     for (int64_t i = 0; written && i < count; i++) {
         offline_seek(offline, first + i);
-        renderer_set_playlist(&snapshot.renderer, sequencer->playlist);
-        snapshot_draw(&snapshot, sequencer_is_powered(sequencer) ? &sequencer->state : NULL);
+        struct frame_state state = playback_frame(&offline->playback);
+        snapshot_draw(&snapshot, sequencer_is_powered(sequencer) ? &state : NULL);
         if (i == 0 && !sequencer_is_powered(sequencer))
             fprintf(stderr, "The picture is black: this time is outside the display's hours.\n");
-        written = export_add_frame(export, &snapshot.picture, error) && !interruption;
+        written = export_add_frame(export, snapshot_picture(&snapshot), error) && !interruption;
         show_progress(&progress, i + 1);
     }
     written = written && export_commit(export, error);

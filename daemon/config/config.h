@@ -154,11 +154,8 @@ static inline bool display_config_shows(const struct display_config *display,
             g_strv_contains((const char *const *)display->scenes, scene->section.name));
 }
 
-static inline bool layer_config_is_text(const struct layer_config *layer)
-{
-    return layer->text.lines || layer->text.file || layer->text.clock;
-}
-
 bool section_sets(const struct section *section, const char *key);
+// The first of these keys, which stand between spaces, that it sets; or NULL.
+const char *section_first_set(const struct section *section, const char *names);
 // The line of a key, or of the section's head if the key is NULL or not set.
 struct place section_place(const struct section *section, const char *key);

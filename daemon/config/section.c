@@ -142,8 +142,7 @@ void section_set(struct section *section, int line, const char *name, const char
     }
 }
 
-// The first of these keys that is set.
-static const char *first_set(const struct section *section, const char *names)
+const char *section_first_set(const struct section *section, const char *names)
 {
     g_auto(GStrv) list = g_strsplit(names, " ", -1);
     for (char **name = list; *name; name++)
@@ -155,7 +154,7 @@ static const char *first_set(const struct section *section, const char *names)
 static void check_needs(struct section *section, const char *key, const char *needs,
                         struct report *report)
 {
-    if (!needs || first_set(section, needs))
+    if (!needs || section_first_set(section, needs))
         return;
     g_auto(GStrv) list = g_strsplit(needs, " ", -1);
     g_autoptr(GString) wanted = g_string_new(NULL);
@@ -171,7 +170,7 @@ void section_inherit(struct section *section, const struct section *defaults)
 {
     // These are three ways to say one thing.
     const char *sizes = "width height scale";
-    bool sized = first_set(section, sizes);
+    bool sized = section_first_set(section, sizes);
     REPORT_SCOPED struct report *reported_already = report_create();
     for (const struct key *key = section->type->keys; key->name; key++) {
         const struct setting *given = setting_of(defaults, key);
@@ -193,7 +192,7 @@ void section_complete(struct section *section, struct report *report)
             continue;
         }
         check_needs(section, key->name, key->needs, report);
-        const char *rival = key->excludes ? first_set(section, key->excludes) : NULL;
+        const char *rival = key->excludes ? section_first_set(section, key->excludes) : NULL;
         if (rival) {
             report_error(report, section_place(section, key->name),
                          "cannot stand beside \"%s\" on line %d; keep one of them", rival,

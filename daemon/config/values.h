@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <stdbool.h>
 
+#include "base/key.h"
 #include "base/ratio.h"
 
 #define MAX_COLORS 4
@@ -23,6 +24,7 @@ struct mode {
     int width, height, refresh_mhz;
 };
 
+BEGIN_KEY_STRUCT
 struct transparent {
     enum { TRANSPARENT_UNSET, TRANSPARENT_COLOR, TRANSPARENT_INDEX } by;
     uint32_t value;
@@ -37,6 +39,7 @@ struct cycle {
     int first, last;
     struct ratio steps; // a second
 };
+END_KEY_STRUCT
 
 // The map characters of a tile, row by row.
 struct characters {

@@ -2,11 +2,10 @@
 
 #include "base/spelling.h"
 #include "ipc/screenshot.h"
-#include "ipc/status.h"
-#include "service/loader.h"
 
 struct request {
-    struct daemon *daemon;
+    const struct command_host *host;
+    const struct status *status;
     struct client *client;
     json_object *members;
     GPtrArray *players; // that it is for
@@ -14,22 +13,32 @@ struct request {
 
 static void run_status(const struct request *request)
 {
-    client_reply(request->client, status_describe(request->daemon), NULL);
+    client_reply(request->client, status_describe(request->status), NULL);
 }
 
 static void run_reload(const struct request *request)
 {
-    loader_reload_for(request->daemon->loader, request->client);
+    request->host->reload(request->host->data, request->client);
+}
+
+void commands_answer_reload(void *client, const char *error, const char *warnings)
+{
+    json_object *reply = json_object_new_object();
+    if (error)
+        protocol_add_string(reply, "failure", error);
+    else
+        protocol_add_string(reply, "warnings", warnings);
+    client_reply(client, reply, NULL);
 }
 
 static void run_screenshot(const struct request *request)
 {
+    bool as_scanned_out =
+        json_object_get_boolean(json_object_object_get(request->members, "panel"));
     for (guint i = 0; i < request->players->len; i++) {
-        const struct player *player = request->players->pdata[i];
+        struct player *player = request->players->pdata[i];
         if (player->output) {
-            screenshot_send(
-                request->client, player,
-                !json_object_get_boolean(json_object_object_get(request->members, "panel")));
+            screenshot_send(request->client, player, !as_scanned_out);
             return;
         }
     }
@@ -43,13 +52,13 @@ static void run_show(const struct request *request)
     bool found = false;
     for (guint i = 0; i < request->players->len; i++) {
         struct player *player = request->players->pdata[i];
-        const struct playlist *playlist = player->sequencer.playlist;
+        const struct playlist *playlist = player_playlist(player);
         for (int scene = 0; scene < (int)playlist->scenes->len; scene++)
             spelling_offer(&spelling, scene_name(playlist_scene(playlist, scene)));
         int scene = playlist_find_scene(playlist, spelling.word);
         if (scene == NO_SCENE)
             continue;
-        sequencer_hold(player_direct(player), scene);
+        sequencer_hold(&player_sync(player)->sequencer, scene);
         player_wake(player);
         found = true;
     }
@@ -73,17 +82,26 @@ static void power_off(struct sequencer *sequencer)
 static const struct command {
     const char *name;
     void (*run)(const struct request *request); // or
-    void (*direct)(struct sequencer *sequencer);
+    void (*tell)(struct sequencer *sequencer);
+    bool before_load; // it works while there are no players yet
 } commands[] = {
-    {"status", run_status},
-    {"reload", run_reload},
-    {"screenshot", run_screenshot},
-    {"show", run_show},
-    {"next", .direct = sequencer_skip},
-    {"on", .direct = power_on},
-    {"off", .direct = power_off},
-    {"resume", .direct = sequencer_resume},
+    {.name = "status", .run = run_status, .before_load = true},
+    {.name = "reload", .run = run_reload, .before_load = true},
+    {.name = "screenshot", .run = run_screenshot},
+    {.name = "show", .run = run_show},
+    {.name = "next", .tell = sequencer_skip},
+    {.name = "on", .tell = power_on},
+    {.name = "off", .tell = power_off},
+    {.name = "resume", .tell = sequencer_resume},
 };
+
+static const struct command *find_command(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        if (g_strcmp0(name, commands[i].name) == 0)
+            return &commands[i];
+    return NULL;
+}
 
 static void run(const struct command *command, const struct request *request)
 {
@@ -92,7 +110,7 @@ static void run(const struct command *command, const struct request *request)
         return;
     }
     for (guint i = 0; i < request->players->len; i++) {
-        command->direct(player_direct(request->players->pdata[i]));
+        command->tell(&player_sync(request->players->pdata[i])->sequencer);
         player_wake(request->players->pdata[i]);
     }
     client_reply(request->client, NULL, NULL);
@@ -100,27 +118,32 @@ static void run(const struct command *command, const struct request *request)
 
 void commands_handle(void *data, struct client *client, json_object *members)
 {
-    struct daemon *daemon = data;
-    const struct command *command = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-        if (g_strcmp0(protocol_string(members, "command"), commands[i].name) == 0)
-            command = &commands[i];
+    const struct command_host *host = data;
+    const struct status status = host->describe(host->data);
+    const struct command *command = find_command(protocol_string(members, "command"));
     const char *display = protocol_string(members, "display");
     struct spelling spelling = {.word = display ? display : ""};
     g_autoptr(GPtrArray) players = g_ptr_array_new();
-    for (guint i = 0; i < daemon->players->len; i++) {
-        struct player *player = daemon_player(daemon, i);
+    for (guint i = 0; i < status.players->len; i++) {
+        struct player *player = status.players->pdata[i];
         spelling_offer(&spelling, player_label(player));
         if (!display || g_str_equal(display, player_label(player)))
             g_ptr_array_add(players, player);
     }
+    const struct request request = {
+        .host = host,
+        .status = &status,
+        .client = client,
+        .members = members,
+        .players = players,
+    };
     g_autofree char *hint = spelling_hint(&spelling);
     if (!command)
         client_fail(client, "the daemon knows no such command");
     else if (display && players->len == 0)
         client_fail(client, "there is no display \"%s\"%s", display, hint);
-    else if (command->run != run_status && command->run != run_reload && players->len == 0)
+    else if (players->len == 0 && !command->before_load)
         client_fail(client, "the daemon is still loading its file; try again");
     else
-        run(command, &(struct request){daemon, client, members, players});
+        run(command, &request);
 }

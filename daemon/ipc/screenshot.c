@@ -5,38 +5,36 @@
 
 struct screenshot {
     struct client *client;
-    struct playlist *playlist;
-    struct frame_state state;
-    bool powered, upright;
+    bool upright;
     struct snapshot snapshot;
-    GError *error;
+    bool copied;               // otherwise it has yet to be drawn
+    struct playlist *playlist; // holds the config of the scenes below
+    struct frame_state frame;  // with states of its own; it has no scene if the screen is off
+    const struct surface *picture;
 };
 
 static void screenshot_destroy(gpointer data)
 {
     struct screenshot *shot = data;
     snapshot_finish(&shot->snapshot);
-    playlist_unref(shot->playlist);
-    g_clear_error(&shot->error);
     g_free(shot);
 }
 
-static void draw(void *data)
+static void finish_picture(void *data)
 {
     struct screenshot *shot = data;
-    if (snapshot_init(&shot->snapshot, shot->playlist, shot->upright, &shot->error))
-        snapshot_draw(&shot->snapshot, shot->powered ? &shot->state : NULL);
+    if (!shot->copied)
+        snapshot_draw(&shot->snapshot, shot->frame.scene ? &shot->frame : NULL);
+    shot->picture = snapshot_picture(&shot->snapshot);
+    g_clear_pointer(&shot->frame.scene, scene_state_destroy);
+    g_clear_pointer(&shot->frame.fading, scene_state_destroy);
+    playlist_unref(shot->playlist);
 }
 
 static void answer(void *data)
 {
     struct screenshot *shot = data;
-    if (shot->error) {
-        client_fail(shot->client, "%s", shot->error->message);
-        screenshot_destroy(shot);
-        return;
-    }
-    const struct surface *picture = &shot->snapshot.picture;
+    const struct surface *picture = shot->picture;
     json_object *reply = json_object_new_object();
     protocol_add_integer(reply, "width", picture->width);
     protocol_add_integer(reply, "height", picture->height);
@@ -46,11 +44,41 @@ static void answer(void *data)
                                             screenshot_destroy, shot));
 }
 
-void screenshot_send(struct client *client, const struct player *player, bool upright)
+static void copy_frame(struct screenshot *shot, const struct player *player)
+{
+    struct frame_state frame = playback_frame(&player->playback);
+    frame.scene = scene_state_copy(frame.scene, frame.tick);
+    if (frame.fading)
+        frame.fading = scene_state_copy(frame.fading, frame.tick);
+    shot->frame = frame;
+    shot->playlist = playlist_ref(player_playlist(player));
+}
+
+static void on_drawn(void *data, struct player *player)
+{
+    struct screenshot *shot = data;
+    g_autoptr(GError) error = NULL;
+    if (!player->output)
+        error_set(&error, "no display is showing anything");
+    else
+        snapshot_init(&shot->snapshot, player_playlist(player), shot->upright, &error);
+    if (error) {
+        client_fail(shot->client, "%s", error->message);
+        screenshot_destroy(shot);
+        return;
+    }
+    bool lit = player->state != PLAYER_DARK;
+    shot->copied = lit && player->output->in_memory;
+    if (shot->copied)
+        snapshot_copy(&shot->snapshot, output_front_buffer(player->output));
+    else if (lit)
+        copy_frame(shot, player);
+    worker_run(finish_picture, answer, shot);
+}
+
+void screenshot_send(struct client *client, struct player *player, bool upright)
 {
     struct screenshot *shot = g_new(struct screenshot, 1);
-    const struct sequencer *sequencer = &player->sequencer;
-    *shot = (struct screenshot){client, playlist_ref(sequencer->playlist), sequencer->state,
-                                sequencer_is_powered(sequencer), upright};
-    worker_run(player->host->loop, draw, answer, shot);
+    *shot = (struct screenshot){.client = client, .upright = upright};
+    player_when_drawn(player, on_drawn, shot);
 }

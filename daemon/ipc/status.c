@@ -1,33 +1,31 @@
 #include "ipc/status.h"
 
 #include "base/log.h"
-#include "play/layer_state.h"
-#include "service/fallback.h"
 
-static json_object *describe_layers(const struct scene *scene, const struct instant *instant)
+static json_object *describe_layers(const struct frame_state *frame)
 {
     json_object *layers = json_object_new_array();
-    for (guint i = 0; i < scene->layers->len; i++) {
-        const struct layer *layer = scene->layers->pdata[i];
-        if (!layer_name(layer))
+    for (guint i = 0; i < frame->scene->scene->layers->len; i++) {
+        const struct layer_state *state = &frame->scene->layers[i];
+        if (!layer_name(state->layer))
             continue;
         json_object *object = json_object_new_object();
-        protocol_add_string(object, "name", layer_name(layer));
-        protocol_add_integer(object, "x", layer_offset(layer, instant, X));
-        protocol_add_integer(object, "y", layer_offset(layer, instant, Y));
-        if (layer->words)
-            protocol_add_string(object, "text", layer->words);
+        protocol_add_string(object, "name", layer_name(state->layer));
+        protocol_add_integer(object, "x", layer_state_offset(state, frame->tick, X));
+        protocol_add_integer(object, "y", layer_state_offset(state, frame->tick, Y));
+        if (state->layer->text)
+            protocol_add_string(object, "text", state->layer->text);
         json_object_array_add(layers, object);
     }
     return layers;
 }
 
-static json_object *describe_display(const struct player *player,
-                                     const struct output_config_entry *entry)
+static json_object *describe_display(const struct player *player)
 {
-    const struct sequencer *sequencer = &player->sequencer;
-    const struct scene *scene = sequencer_scene(sequencer);
+    const struct sequencer *sequencer = &player->playback.sequencer;
+    const struct frame_state frame = playback_frame(&player->playback);
     const struct panel *panel = &player->output->panel;
+    bool held = sequencer->held != NO_SCENE || sequencer->power != POWER_BY_HOURS;
     char rate[G_ASCII_DTOSTR_BUF_SIZE];
     g_ascii_formatd(rate, sizeof rate, "%.7g", panel->refresh_mhz / 1000.0);
     json_object *display = json_object_new_object();
@@ -37,78 +35,74 @@ static json_object *describe_display(const struct player *player,
     protocol_add_integer(display, "height", panel->height);
     json_object_object_add(display, "refresh_hz",
                            json_object_new_double_s(panel->refresh_mhz / 1000.0, rate));
-    protocol_add_string(display, "warning", entry->remark);
+    protocol_add_string(display, "warning", player->remark);
     protocol_add_integer(display, "frames", player->frames);
     protocol_add_integer(display, "missed", player->missed);
-    protocol_add_integer(display, "threads", render_pool_size(player->renderer.render_pool));
+    protocol_add_integer(display, "threads", render_pool_size(player->renderer.pool));
     json_object_object_add(display, "powered",
                            json_object_new_boolean(sequencer_is_powered(sequencer)));
-    json_object_object_add(
-        display, "held",
-        json_object_new_boolean(sequencer->held != NO_SCENE || sequencer->power != POWER_BY_HOURS));
-    protocol_add_string(display, "scene", scene_name(scene));
-    protocol_add_string(display, "color_path", scene_color_path(scene));
-    json_object_object_add(display, "layers", describe_layers(scene, &sequencer->state.instant));
+    json_object_object_add(display, "held", json_object_new_boolean(held));
+    protocol_add_string(display, "scene", scene_name(frame.scene->scene));
+    protocol_add_string(display, "color_path", scene_color_path(frame.scene->scene));
+    json_object_object_add(display, "layers", describe_layers(&frame));
     return display;
 }
 
-static char *describe_entry(const struct output_config_entry *entry)
+static char *describe_output(const char *name, const struct output *output, const char *remark)
 {
-    const char *name = entry->display->section.name;
     g_autofree char *prefix = name ? g_strconcat(name, ": ", NULL) : g_strdup("");
-    if (!entry->output)
-        return g_strdup_printf("%swaiting for a display: %s", prefix, entry->remark);
-    const struct panel *panel = &entry->output->panel;
-    return g_strdup_printf("%sshowing on %s, %dx%d at %.7g Hz", prefix, entry->output->name,
-                           panel->width, panel->height, panel->refresh_mhz / 1000.0);
+    if (!output)
+        return g_strdup_printf("%swaiting for a display: %s", prefix, remark);
+    const struct panel *panel = &output->panel;
+    return g_strdup_printf("%sshowing on %s, %dx%d at %.7g Hz", prefix, output->name, panel->width,
+                           panel->height, panel->refresh_mhz / 1000.0);
 }
 
-json_object *status_describe(const struct daemon *daemon)
+json_object *status_describe(const struct status *status)
 {
-    static const char *const origins[] = {"file", "last-good", "card"};
-    json_object *status = json_object_new_object();
     json_object *displays = json_object_new_array(), *waiting = json_object_new_array();
-    for (guint i = 0; i < daemon->output_config.count; i++) {
-        const struct output_config_entry *entry = &daemon->output_config.entries[i];
-        g_autofree char *text = describe_entry(entry);
-        if (entry->output)
-            json_object_array_add(displays, describe_display(daemon->players->pdata[i], entry));
-        else
+    for (guint i = 0; i < status->players->len; i++) {
+        const struct player *player = status->players->pdata[i];
+        if (player->output) {
+            json_object_array_add(displays, describe_display(player));
+        } else {
+            g_autofree char *text = describe_output(player->name, NULL, player->remark);
             json_object_array_add(waiting, json_object_new_string(text));
+        }
     }
-    protocol_add_string(status, "file", daemon->options->config_path);
-    protocol_add_string(status, "kernels", daemon->options->kernels->name);
-    protocol_add_string(status, "showing", origins[daemon->output_config.origin]);
-    protocol_add_integer(status, "reloads", daemon->reloads);
-    protocol_add_string(status, "error", daemon->error);
-    json_object_object_add(status, "displays", displays);
-    json_object_object_add(status, "waiting", waiting);
-    return status;
+    json_object *object = json_object_new_object();
+    protocol_add_string(object, "file", status->file);
+    protocol_add_string(object, "kernels", status->kernels);
+    protocol_add_string(object, "showing", status->showing);
+    protocol_add_integer(object, "reloads", status->reloads);
+    protocol_add_string(object, "error", status->error);
+    json_object_object_add(object, "displays", displays);
+    json_object_object_add(object, "waiting", waiting);
+    return object;
 }
 
-char *status_summary(const struct daemon *daemon)
+char *status_summary(const struct status *status)
 {
     GString *summary = g_string_new(NULL);
-    for (guint i = 0; i < daemon->output_config.count; i++) {
-        g_autofree char *text = describe_entry(&daemon->output_config.entries[i]);
+    for (guint i = 0; i < status->players->len; i++) {
+        const struct player *player = status->players->pdata[i];
+        g_autofree char *text = describe_output(player->name, player->output, player->remark);
         g_string_append_printf(summary, "%s%s", i ? "; " : "", text);
     }
-    g_auto(GStrv) problems = daemon->error ? fallback_rank_problems(daemon->error) : NULL;
+    g_auto(GStrv) problems = status->error ? report_rank_lines(status->error) : NULL;
     if (problems)
         g_string_append_printf(summary, "; rejected %s", problems[0]);
     return g_string_free(summary, FALSE);
 }
 
-void status_log_change(const struct output_config_entry *before,
-                       const struct output_config_entry *after)
+void status_log_display(const struct display_config *display, const struct output *output,
+                        const char *remark)
 {
-    if (before && before->output == after->output && g_strcmp0(before->remark, after->remark) == 0)
-        return;
-    g_autofree char *text = describe_entry(after);
+    g_autofree char *text = describe_output(display->section.name, output, remark);
     log_event(LOG_INFO, "%s", text);
-    if (after->output && after->remark) {
-        struct place place = section_place(&after->display->section, "mode");
+    if (output && remark) {
+        struct place place = section_place(&display->section, "mode");
         log_event(LOG_WARNING, "%s:%d: [%s] mode: warning: %s", place.file, place.line,
-                  place.section, after->remark);
+                  place.section, remark);
     }
 }

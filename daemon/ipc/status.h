@@ -1,11 +1,20 @@
 // What the daemon tells of itself.
 #pragma once
 
-#include "service/daemon.h"
+#include "ipc/protocol.h"
+#include "play/player.h"
 
-json_object *status_describe(const struct daemon *daemon);
+// All of it is borrowed.
+struct status {
+    const char *file, *kernels, *showing;
+    const char *error; // may be NULL
+    int64_t reloads;
+    const GPtrArray *players;
+};
+
+json_object *status_describe(const struct status *status);
 // One line, for systemctl status.
-char *status_summary(const struct daemon *daemon);
-// Logs what has become of a display, if anything. `before` may be NULL.
-void status_log_change(const struct output_config_entry *before,
-                       const struct output_config_entry *after);
+char *status_summary(const struct status *status);
+// Logs what has become of a display. It has an output, a remark, or both.
+void status_log_display(const struct display_config *display, const struct output *output,
+                        const char *remark);

@@ -18,9 +18,11 @@ static bool headless_start(G_GNUC_UNUSED struct output *output, G_GNUC_UNUSED GE
     return true;
 }
 
-static bool headless_flip(struct output *output, G_GNUC_UNUSED const struct area *damage)
+static bool headless_flip(struct output *output, G_GNUC_UNUSED const struct area *damage,
+                          GError **error)
 {
-    return eventfd_write(output->event_fd, 1) == 0;
+    return eventfd_write(output->event_fd, 1) == 0 ||
+           fail(error, "cannot flip: %s", g_strerror(errno));
 }
 
 static void headless_dispatch(struct output *output)
@@ -44,7 +46,7 @@ struct output *output_create_in_memory(const char *name, const struct panel *pan
 {
     struct headless *headless = g_atomic_rc_box_new0(struct headless);
     struct output *output = &headless->output;
-    *output = (struct output){&driver, g_strdup(name), *panel,
+    *output = (struct output){&driver, g_strdup(name), *panel, .in_memory = true,
                               .event_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
     size_t pitch = ((size_t)panel->width * sizeof(uint32_t) + ROW_ALIGNMENT - 1) / ROW_ALIGNMENT *
                    ROW_ALIGNMENT;

@@ -83,7 +83,7 @@ static void kms_stop(struct output *output)
 }
 
 // An event may outlive its output, so it carries a serial number and not a pointer.
-static bool kms_flip(struct output *output, const struct area *damage)
+static bool kms_flip(struct output *output, const struct area *damage, GError **error)
 {
     static uintptr_t serial;
     struct kms *kms = (struct kms *)output;
@@ -96,7 +96,7 @@ static bool kms_flip(struct output *output, const struct area *damage)
     if (!(partial && damage_plane_flip(&kms->plane, route->card, framebuffer_id, damage, token)) &&
         drmModePageFlip(route->card->fd, route->crtc_id, framebuffer_id, DRM_MODE_PAGE_FLIP_EVENT,
                         token) != 0)
-        return false;
+        return refused("flip", error);
     kms->awaited_flip = serial;
     return true;
 }

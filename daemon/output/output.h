@@ -9,15 +9,16 @@ struct flip {
     int64_t time_ns; // of that vblank, on CLOCK_MONOTONIC
 };
 
-// Reference-counted. It may be made on any thread, but is then used on one.
+// Reference-counted. It may be made on any thread, but is then used on the loop.
 struct output {
     const struct output_driver *driver;
     char *name;
     struct panel panel;
     struct surface buffers[2];
     int back;
-    int rotation; // degrees clockwise by which the picture is turned in the buffers
-    int event_fd; // call output_dispatch when it is readable
+    bool in_memory; // the buffers are quick to read
+    int rotation;   // degrees clockwise by which the picture is rotated in the buffers
+    int event_fd;   // call output_dispatch when it is readable
     void (*on_flip)(void *data, struct flip flip);
     void *data;
 };
@@ -25,7 +26,7 @@ struct output {
 struct output_driver {
     bool (*start)(struct output *output, GError **error);
     void (*stop)(struct output *output); // may be NULL
-    bool (*flip)(struct output *output, const struct area *damage);
+    bool (*flip)(struct output *output, const struct area *damage, GError **error);
     void (*dispatch)(struct output *output);
     void (*finish)(struct output *output);
 };
@@ -40,10 +41,16 @@ bool output_start(struct output *output, GError **error);
 void output_stop(struct output *output);
 // Shows the back buffer at the next vblank. Draw nothing until `on_flip` has been called. Outside
 // `damage`, the buffer is like the one on the screen, and as it was when it was last shown.
-bool output_flip(struct output *output, const struct area *damage);
+bool output_flip(struct output *output, const struct area *damage, GError **error);
 void output_dispatch(struct output *output);
 
 static inline const struct surface *output_back_buffer(const struct output *output)
 {
     return &output->buffers[output->back];
+}
+
+// The one that was last flipped to.
+static inline const struct surface *output_front_buffer(const struct output *output)
+{
+    return &output->buffers[!output->back];
 }

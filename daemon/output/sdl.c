@@ -118,11 +118,11 @@ static void sdl_stop(struct output *output)
         present(sdl);
 }
 
-static bool sdl_flip(struct output *output, const struct area *damage)
+static bool sdl_flip(struct output *output, const struct area *damage, GError **error)
 {
     struct sdl_output *sdl = (struct sdl_output *)output;
     show_back_buffer(sdl);
-    return output_flip(sdl->memory, damage);
+    return output_flip(sdl->memory, damage, error);
 }
 
 static void sdl_dispatch(struct output *output)

@@ -1,9 +1,9 @@
-#include "output/search.h"
-
+// The backend of real cards: finds a connector, a CRTC and a mode for each head.
 #include <string.h>
 #include <sys/stat.h>
 
 #include "base/spelling.h"
+#include "output/backend.h"
 #include "output/kms.h"
 #include "output/modes.h"
 
@@ -17,9 +17,9 @@ struct connector {
 struct search {
     GPtrArray *cards;
     GArray *connectors;
-    GArray *routes;  // that requests have taken
+    GArray *routes;  // that heads have taken
     GError *trouble; // with the first card that could not be had
-    struct display_request *requests;
+    struct head *heads;
     size_t count;
 };
 
@@ -67,7 +67,7 @@ static bool should_open(const struct search *search, const char *path)
         if (((struct card *)search->cards->pdata[i])->number == status.st_rdev)
             return false;
     for (size_t i = 0; i < search->count; i++)
-        if (is_device(search->requests[i].device, status.st_rdev))
+        if (is_device(search->heads[i].device, status.st_rdev))
             return true;
     return false;
 }
@@ -98,10 +98,10 @@ static bool is_connected(const struct connector *connector, bool named)
     return state == DRM_MODE_CONNECTED || (named && state == DRM_MODE_UNKNOWNCONNECTION);
 }
 
-static bool is_asked_for(const struct connector *connector, const struct display_request *request)
+static bool is_asked_for(const struct connector *connector, const struct head *head)
 {
-    return is_device(request->device, connector->card->number) &&
-           (!request->connector || g_ascii_strcasecmp(request->connector, connector->name) == 0);
+    return is_device(head->device, connector->card->number) &&
+           (!head->connector || g_ascii_strcasecmp(head->connector, connector->name) == 0);
 }
 
 static bool is_on(const struct route *route, const struct connector *connector)
@@ -119,7 +119,7 @@ static bool crtc_is_free(const struct search *search, const struct connector *co
             return false;
     }
     for (size_t i = 0; i < search->count && !even_if_in_use; i++) {
-        const struct route *route = kms_route(search->requests[i].current);
+        const struct route *route = kms_route(search->heads[i].previous);
         if (route && route->card == connector->card && route->crtc_id == crtc_id &&
             !is_on(route, connector))
             return false;
@@ -155,87 +155,89 @@ static bool can_stay(const struct route *current, const struct route *route,
            link == DRM_MODE_LINK_STATUS_GOOD;
 }
 
-static void take(struct search *search, struct display_request *request,
-                 struct connector *connector)
+static void take(struct search *search, struct head *head, struct connector *connector)
 {
     drmModeConnector *drm = connector->drm;
-    modes_sort(drm->modes, drm->count_modes, &request->mode);
+    modes_sort(drm->modes, drm->count_modes, &head->mode);
     // One refusal may be chance, so the best mode gets a second try.
-    int rank = MAX(request->refusals - 1, 0) % drm->count_modes;
+    int rank = MAX(head->refusals - 1, 0) % drm->count_modes;
     struct route route = {connector->card, drm->connector_id, choose_crtc(search, connector),
                           drm->modes[rank]};
     g_autoptr(GError) error = NULL;
     if (!route.crtc_id)
         error_set(&error, "the card can drive no more displays at once");
-    else if (can_stay(kms_route(request->current), &route, connector))
-        request->found = output_ref(request->current);
+    else if (can_stay(kms_route(head->previous), &route, connector))
+        head->output = output_ref(head->previous);
     else
-        request->found = kms_create(&route, drm, &error);
-    g_clear_pointer(&request->remark, g_free);
-    if (!request->found) {
-        request->remark = g_strdup_printf("%s: %s", connector->name, error->message);
+        head->output = kms_create(&route, drm, &error);
+    g_clear_pointer(&head->remark, g_free);
+    if (!head->output) {
+        head->remark = g_strdup_printf("%s: %s", connector->name, error->message);
+        head->awaits_event = !route.crtc_id;
         return;
     }
     connector->taken = true;
     g_array_append_val(search->routes, route);
-    request->provisional = true;
+    head->provisional = true;
     for (int i = 0; i < drm->count_modes; i++)
-        request->provisional &= !(drm->modes[i].type & DRM_MODE_TYPE_PREFERRED);
-    if (!mode_matches(&route.mode, &request->mode)) {
+        head->provisional &= !(drm->modes[i].type & DRM_MODE_TYPE_PREFERRED);
+    if (!mode_matches(&route.mode, &head->mode)) {
         g_autofree char *mode = mode_describe(&route.mode);
-        request->remark =
+        head->remark =
             g_strdup_printf("%s does not offer this mode, so it gets %s", connector->name, mode);
-        request->blamed = "mode";
+        head->blamed = "mode";
     }
 }
 
 // Named connectors come first. Then each display keeps the one it has, so that none is disturbed.
 enum round { ROUND_NAMED, ROUND_KEPT, ROUND_ANY, ROUNDS };
 
-static void serve(struct search *search, struct display_request *request, enum round round)
+static void serve(struct search *search, struct head *head, enum round round)
 {
-    for (guint i = 0; !request->found && i < search->connectors->len; i++) {
+    for (guint i = 0; !head->output && i < search->connectors->len; i++) {
         struct connector *connector = &g_array_index(search->connectors, struct connector, i);
-        bool in_this_round = request->connector                              ? round == ROUND_NAMED
-                             : is_on(kms_route(request->current), connector) ? round == ROUND_KEPT
-                                                                             : round == ROUND_ANY;
-        if (in_this_round && !connector->taken && is_asked_for(connector, request) &&
-            is_connected(connector, request->connector) && connector->drm->count_modes > 0)
-            take(search, request, connector);
+        bool in_this_round = head->connector                               ? round == ROUND_NAMED
+                             : is_on(kms_route(head->previous), connector) ? round == ROUND_KEPT
+                                                                           : round == ROUND_ANY;
+        if (in_this_round && !connector->taken && is_asked_for(connector, head) &&
+            is_connected(connector, head->connector) && connector->drm->count_modes > 0)
+            take(search, head, connector);
     }
 }
 
-static char *explain(const struct search *search, struct display_request *request)
+static char *explain(const struct search *search, struct head *head)
 {
-    struct spelling spelling = {.word = request->connector ? request->connector : ""};
+    struct spelling spelling = {.word = head->connector ? head->connector : ""};
     bool has_card = false, has_connector = false;
     for (guint i = 0; i < search->connectors->len; i++) {
         const struct connector *connector = &g_array_index(search->connectors, struct connector, i);
-        has_card |= is_device(request->device, connector->card->number);
+        has_card |= is_device(head->device, connector->card->number);
         spelling_offer(&spelling, connector->name);
-        if (!is_asked_for(connector, request))
+        if (!is_asked_for(connector, head))
             continue;
         has_connector = true;
-        if (!connector->taken && is_connected(connector, request->connector))
+        if (!connector->taken && is_connected(connector, head->connector))
             return g_strdup_printf("%s offers no modes", connector->name);
-        if (connector->taken && request->connector)
+        if (connector->taken && head->connector) {
+            head->awaits_event = true;
             return g_strdup_printf("%s belongs to another display", connector->name);
+        }
     }
     if (search->trouble)
         return g_strdup(search->trouble->message);
+    head->awaits_event = true;
     if (!has_card) {
-        request->blamed = "device";
-        return request->device
-                   ? g_strdup_printf("%s is no card that can drive a display", request->device)
+        head->blamed = "device";
+        return head->device
+                   ? g_strdup_printf("%s is no card that can drive a display", head->device)
                    : g_strdup("there is no card that can drive a display");
     }
-    request->blamed = "connector";
-    request->only_unplugged = true;
+    head->blamed = "connector";
     if (has_connector)
-        return g_strdup_printf("nothing is connected%s%s", request->connector ? " to " : "",
+        return g_strdup_printf("nothing is connected%s%s", head->connector ? " to " : "",
                                spelling.word);
     g_autofree char *hint = spelling_hint(&spelling);
-    return g_strdup_printf("there is no connector %s%s", request->connector, hint);
+    return g_strdup_printf("there is no connector %s%s", head->connector, hint);
 }
 
 // Cards that a missing display may turn up on are held, but a console that somebody is looking at
@@ -258,21 +260,27 @@ static void release_spare_cards(struct search *search, bool held_before)
     }
 }
 
-GPtrArray *search_displays(const GPtrArray *held, struct display_request *requests, size_t count)
+static GPtrArray *search_cards(G_GNUC_UNUSED const struct backend *backend, const GPtrArray *held,
+                               struct head *heads, size_t count)
 {
     g_autoptr(GArray) connectors = g_array_new(FALSE, FALSE, sizeof(struct connector));
     g_autoptr(GArray) routes = g_array_new(FALSE, FALSE, sizeof(struct route));
     g_array_set_clear_func(connectors, connector_finish);
     struct search search = {
-        g_ptr_array_new_with_free_func(card_unref), connectors, routes, NULL, requests, count};
+        g_ptr_array_new_with_free_func(card_unref), connectors, routes, NULL, heads, count};
     add_cards(&search, held);
     for (int round = 0; round < ROUNDS; round++)
         for (size_t i = 0; i < count; i++)
-            serve(&search, &requests[i], round);
+            serve(&search, &heads[i], round);
     for (size_t i = 0; i < count; i++)
-        if (!requests[i].found && !requests[i].remark)
-            requests[i].remark = explain(&search, &requests[i]);
+        if (!heads[i].output && !heads[i].remark)
+            heads[i].remark = explain(&search, &heads[i]);
     release_spare_cards(&search, held && held->len > 0);
     g_clear_error(&search.trouble);
     return search.cards;
 }
+
+const struct backend kms_backend = {
+    .search = search_cards,
+    .panel = {.width = 1920, .height = 1080, .refresh_mhz = 60000},
+};

@@ -1,17 +1,31 @@
-// Where a layer is at an instant.
+// Where one layer of a scene is, as time passes.
 #pragma once
 
-#include "scene/layer.h"
+#include "play/drags.h"
+#include "play/motion.h"
 
-int64_t layer_offset(const struct layer *layer, const struct instant *instant, enum axis axis);
-// Whether it looks the same at every tick.
-bool layer_is_still(struct layer *layer);
-// Before it is shown: takes over the place of the layer that it replaces.
-void layer_continue(struct layer *layer, const struct layer *old, const struct instant *instant);
+struct tile_state {
+    struct motion motion[AXES]; // of its pattern, across the screen
+};
+
+struct layer_state {
+    const struct layer *layer; // belongs to the scene
+    struct motion motion[AXES];
+    int64_t lap_start[AXES]; // the offset at which a copy was at its stated place
+    struct drag drag;
+    struct tile_state *tiles;
+};
+
+// It is at its stated place at tick 0.
+void layer_state_init(struct layer_state *state, const struct layer *layer, struct drag drag);
+void layer_state_finish(struct layer_state *state);
+// Takes over the place that another layer has at that tick.
+void layer_state_continue(struct layer_state *state, const struct layer_state *old, int64_t tick);
+
+int64_t layer_state_offset(const struct layer_state *state, int64_t tick, enum axis axis);
 // Fills in all but the palettes. `patterns` has room for each tile.
-void layer_place(const struct layer *layer, const struct screen *screen,
-                 const struct instant *instant, struct placement *placement,
-                 struct placement *patterns);
-// Whether a tap there, on the panel, is on a visible pixel of the layer or in the box of a text.
-bool layer_is_at(const struct layer *layer, const struct screen *screen,
-                 const struct instant *instant, const int at[AXES]);
+void layer_state_place(const struct layer_state *state, const struct screen *screen, int64_t tick,
+                       struct placement *placement, struct placement *patterns);
+// Whether a tap there, on the panel, is on the layer.
+bool layer_state_is_at(const struct layer_state *state, const struct screen *screen, int64_t tick,
+                       const int at[AXES]);

@@ -2,79 +2,63 @@
 
 #include <string.h>
 
-#include "play/scene_state.h"
-
-void renderer_set_playlist(struct renderer *renderer, struct playlist *playlist)
+void renderer_init(struct renderer *renderer, const struct target *target, int max_threads)
 {
-    const struct target *target = &playlist->target;
-    if (playlist == renderer->playlist)
-        return;
-    if (!renderer->playlist ||
-        memcmp(&renderer->playlist->target.panel, &target->panel, sizeof target->panel) != 0) {
-        render_pool_destroy(renderer->render_pool);
-        renderer->render_pool =
-            render_pool_create(target->kernels, &target->panel, renderer->max_threads);
-    }
-    g_clear_pointer(&renderer->scene_states, g_ptr_array_unref);
-    renderer->scene_states = g_ptr_array_new_with_free_func(scene_state_destroy);
-    for (guint i = 0; i < playlist->scenes->len; i++)
-        g_ptr_array_add(renderer->scene_states, scene_state_create(playlist->scenes->pdata[i]));
-    playlist_ref(playlist);
-    playlist_unref(renderer->playlist);
-    renderer->playlist = playlist;
-    renderer_invalidate(renderer);
+    *renderer = (struct renderer){
+        .pool = render_pool_create(target->kernels, &target->panel, max_threads),
+    };
 }
 
 void renderer_finish(struct renderer *renderer)
 {
-    render_pool_destroy(renderer->render_pool);
-    g_clear_pointer(&renderer->scene_states, g_ptr_array_unref);
-    playlist_unref(renderer->playlist);
+    g_clear_pointer(&renderer->pool, render_pool_destroy);
 }
 
 void renderer_invalidate(struct renderer *renderer)
 {
-    renderer->last_scene = NO_SCENE;
+    renderer->last_scene = NULL;
     memset(renderer->buffers, 0, sizeof renderer->buffers);
 }
 
-// Notes a change in both buffers, and returns all that the target has missed.
-static struct area take_stale_area(struct renderer *renderer, const struct surface *target,
-                                   const struct area *changed)
+// Notes damage in both buffers, and returns all that this one has missed.
+static struct area take_stale_area(struct renderer *renderer, const struct surface *buffer,
+                                   const struct area *damage)
 {
     struct stale_buffer *buffers = renderer->buffers;
-    struct area stale = {.end = {target->width, target->height}};
+    struct area stale = {.end = {buffer->width, buffer->height}};
     for (int i = 0; i < 2; i++) {
-        area_extend(&buffers[i].area, changed);
-        stale = buffers[i].pixels == target->pixels ? buffers[i].area : stale;
+        area_extend(&buffers[i].area, damage);
+        if (buffers[i].pixels == buffer->pixels)
+            stale = buffers[i].area;
     }
-    if (buffers[0].pixels != target->pixels)
+    if (buffers[0].pixels != buffer->pixels)
         buffers[1] = buffers[0];
-    buffers[0] = (struct stale_buffer){.pixels = target->pixels};
+    buffers[0] = (struct stale_buffer){.pixels = buffer->pixels};
     // Whole cache lines are quicker to write than parts of them.
     if (!area_is_empty(&stale)) {
+        int cache_lines = (stale.end[X] + CACHE_LINE_PIXELS - 1) / CACHE_LINE_PIXELS;
         stale.start[X] -= stale.start[X] % CACHE_LINE_PIXELS;
-        stale.end[X] =
-            MIN((stale.end[X] + CACHE_LINE_PIXELS - 1) / CACHE_LINE_PIXELS * CACHE_LINE_PIXELS,
-                target->width);
+        stale.end[X] = MIN(cache_lines * CACHE_LINE_PIXELS, buffer->width);
     }
     return stale;
 }
 
 struct area renderer_draw(struct renderer *renderer, const struct frame_state *state,
-                          const struct surface *target)
+                          const struct surface *buffer)
 {
-    struct area changed = {0};
+    g_assert(buffer->width == state->scene->scene->screen.panel.width &&
+             buffer->height == state->scene->scene->screen.panel.height);
+    struct area damage = {0};
     struct drawing drawing = {
-        scene_state_at(renderer->scene_states->pdata[state->scene], &state->instant, &changed),
-        .weight = state->weight, .target = target};
-    if (state->fading != NO_SCENE)
-        drawing.fading =
-            scene_state_at(renderer->scene_states->pdata[state->fading], &state->instant, &changed);
-    if (drawing.fading || state->scene != renderer->last_scene)
-        changed = (struct area){.end = {target->width, target->height}};
-    renderer->last_scene = drawing.fading ? NO_SCENE : state->scene;
-    drawing.area = take_stale_area(renderer, target, &changed);
-    render_pool_draw(renderer->render_pool, &drawing);
+        .frame = scene_state_frame(state->scene, state->tick, &damage),
+        .fading = state->fading ? scene_state_frame(state->fading, state->tick, &damage) : NULL,
+        .weight = state->weight,
+        .target = buffer,
+    };
+    if (state->fading || state->scene != renderer->last_scene)
+        damage = (struct area){.end = {buffer->width, buffer->height}};
+    renderer->last_scene = state->fading ? NULL : state->scene;
+    drawing.area = take_stale_area(renderer, buffer, &damage);
+    render_pool_draw(renderer->pool, &drawing);
     return drawing.area;
 }

@@ -1,34 +1,57 @@
-// A layer that is ready to be shown: a picture, a map or a text, where it lies, and how it moves.
+// A layer that is ready to be shown: its pixels, where it lies, and how fast it moves.
 #pragma once
 
 #include "scene/tilemap.h"
 
-// Immutable once it is shown, and reference-counted.
-struct layer {
-    const struct layer_config *config; // NULL for the backdrops that a scene adds by itself
-    struct layout layout[AXES];
-    struct motion motion[AXES];
-    int64_t lap_start[AXES]; // the offset at which a copy was at its stated place
-    double depth;
-    int origin[AXES]; // of the screen, on the upright panel
-    struct area clip;
-    struct texture *texture; // or else
-    struct tilemap *tilemap; // or neither, for a text with no words
-    char *words;
+// What makes a layer out of date.
+struct layer_change {
+    int64_t unix_ns;  // from then on; or TIME_NEVER
+    const char *file; // when it is saved; or NULL. It belongs to the config
 };
 
-// Failures are reported. `words` is for a text layer, and is taken.
-struct layer *layer_create(const struct layer_config *config, char *words,
-                           const struct build_context *context);
-// One colour all over the panel, except for `inset` on each side.
-struct layer *layer_create_backdrop(uint32_t color, const int inset[AXES],
-                                    const struct build_context *context, GError **error);
+// Immutable once it is built, and reference-counted. One that changes gets a successor.
+struct layer {
+    // Both are NULL for the backdrops that a scene adds by itself. Only source/ knows the kinds.
+    const struct layer_kind *kind;
+    const struct layer_config *config;
+
+    struct layout layout[AXES];
+    int origin[AXES]; // of the screen, on the upright panel
+    struct area clip;
+    struct ratio velocity[AXES]; // screen pixels a tick
+    double depth;                // its share of a drag
+    bool tap_anywhere;           // in its box, and not only on its pixels
+
+    // One of these, or neither if it shows nothing.
+    struct texture *texture;
+    struct tilemap *tilemap;
+    char *text;    // what it says, or NULL
+    char *problem; // why it does not follow its source, or NULL
+
+    int64_t built_ns; // its files were read after this, on CLOCK_MONOTONIC
+    int64_t unix_ns;  // the time that it shows
+    struct layer_change next_change;
+};
+
+// A reason to look for layers that are out of date: a file, or else the time.
+struct change {
+    const char *file;
+    int64_t unix_ns;    // the present
+    int64_t changed_ns; // when the file was last saved or the clock set, on CLOCK_MONOTONIC
+};
+
+// It shares the pixels, and may be written to until it is handed on.
+struct layer *layer_copy(const struct layer *layer);
 struct layer *layer_ref(struct layer *layer);
 void layer_unref(gpointer layer);
 
-// A map has a texture for each of its tiles.
+bool layer_is_outdated(const struct layer *layer, const struct change *change);
+// Whether it looks the same at every tick.
+bool layer_is_still(const struct layer *layer);
+
+// A tile map has a texture for each of its tiles.
 guint layer_texture_count(const struct layer *layer);
-struct texture **layer_texture(struct layer *layer, guint number);
+struct texture *layer_texture(const struct layer *layer, guint number);
 
 static inline const char *layer_name(const struct layer *layer)
 {

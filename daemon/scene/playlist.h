@@ -1,49 +1,56 @@
 // All the scenes of one display.
 #pragma once
 
+#include "compose/kernels.h"
 #include "scene/scene.h"
 
+#define NO_SCENE (-1)
+
+// What a playlist is built for.
 struct target {
     const struct display_config *display; // NULL for a whole wall
     struct panel panel;
     const struct kernels *kernels;
 };
 
-// Immutable once it is shown, and reference-counted.
+// Immutable once it is built, and reference-counted.
 struct playlist {
     struct config *config;
     struct target target;
-    GPtrArray *scenes;       // in the file's order
-    int64_t clock_period_ns; // how often its clocks may change, or TIME_NEVER
-    int64_t unix_ns;         // the time that they show
+    GPtrArray *scenes; // in the file's order
 };
 
-// NULL if the report has errors, including any that it came with. With `lenient`, a text file that
-// cannot be used is a warning.
-struct playlist *playlist_create(struct config *config, const struct target *target,
-                                 struct cache *cache, int64_t unix_ns, bool lenient,
-                                 struct report *report);
-// With the clocks, and perhaps the text files, as they are now; the same playlist if none has
-// changed.
-struct playlist *playlist_refresh(struct playlist *playlist, int64_t unix_ns, bool read_files,
-                                  struct report *report);
+struct playlist *playlist_create(struct config *config, const struct target *target);
+// Both take NULL too.
 struct playlist *playlist_ref(struct playlist *playlist);
-void playlist_unref(struct playlist *playlist);
+void playlist_unref(gpointer playlist);
 
-// Offers all that the playlist holds to the next load.
-void playlist_fill_cache(const struct playlist *playlist, struct cache *cache);
-// Before it is shown: lets each moving layer carry on from where its namesake is.
-void playlist_continue(struct playlist *playlist, const struct playlist *old,
-                       const struct instant *instant);
-// The scene's position, or -1.
+// As scene_replace_layers. The scenes that have none of those layers are shared.
+struct playlist *playlist_replace_layers(struct playlist *playlist, GHashTable *successors);
+
+// The scene's position, or NO_SCENE.
 int playlist_find_scene(const struct playlist *playlist, const char *name);
+// Whether building it again from that config, for that panel, would be a waste.
+bool playlist_is_for(const struct playlist *playlist, const struct config *config,
+                     const struct target *target);
 
-static inline const struct scene *playlist_scene(const struct playlist *playlist, int number)
+// Goes through the layers of all scenes. Start with {.playlist = ...}, and call
+// playlist_next_layer.
+struct layer_iterator {
+    const struct playlist *playlist;
+    const struct scene *scene;
+    struct layer *layer;
+    guint scenes_begun, layers_done;
+};
+
+bool playlist_next_layer(struct layer_iterator *iterator);
+
+static inline struct scene *playlist_scene(const struct playlist *playlist, int number)
 {
     return playlist->scenes->pdata[number];
 }
 
-// Its turn and margin, which are the same in every scene.
+// Its rotation and margin, which are the same in every scene.
 static inline const struct screen *playlist_screen(const struct playlist *playlist)
 {
     return &playlist_scene(playlist, 0)->screen;

@@ -1,10 +1,9 @@
-// A scene prepared for one panel: everything decoded, scaled, turned and merged.
+// A scene prepared for one panel: everything decoded, scaled, rotated and merged.
 #pragma once
 
-#include "compose/kernels.h"
 #include "scene/layer.h"
 
-// Immutable once it is shown.
+// Immutable once it is built, and reference-counted. Its config belongs to its playlist.
 struct scene {
     const struct scene_config *config;
     struct screen screen;
@@ -12,17 +11,21 @@ struct scene {
     bool indexed;
 };
 
-// `context` is the playlist's; the scene adds its own part. Problems are reported.
-struct scene *scene_create(const struct scene_config *config, const struct screen *screen,
-                           const struct kernels *kernels, struct build_context context);
-// A copy that shares the layers, but for clocks, or text files too, whose words have changed.
-struct scene *scene_refresh(const struct scene *scene, bool read_files,
-                            struct build_context context);
-void scene_destroy(gpointer data);
+struct scene *scene_create(const struct scene_config *config, const struct screen *screen);
+struct scene *scene_ref(struct scene *scene);
+void scene_unref(gpointer scene);
 
-struct layer *scene_find_layer(const struct scene *scene, const char *name);
+// A new reference to a scene with the successors in place of their layers, which are their keys in
+// the table. It is the same scene if it has none of those.
+struct scene *scene_replace_layers(struct scene *scene, GHashTable *successors);
+
 bool scene_is_still(const struct scene *scene);
 size_t scene_bytes(const struct scene *scene);
+
+static inline struct layer *scene_layer(const struct scene *scene, guint number)
+{
+    return scene->layers->pdata[number];
+}
 
 static inline const char *scene_name(const struct scene *scene)
 {

@@ -17,6 +17,22 @@ static const GArray *hours_of(const struct playlist *playlist)
     return playlist->target.display ? playlist->target.display->hours : NULL;
 }
 
+int scenes_step(uint64_t scenes, int from, int direction)
+{
+    for (int i = 1; i <= MAX_SCENES; i++) {
+        int scene = (int)floor_modulo(from + i * direction, MAX_SCENES);
+        if (scenes_have(scenes, scene))
+            return scene;
+    }
+    return from;
+}
+
+int scenes_first(uint64_t scenes)
+{
+    g_assert(scenes != 0);
+    return __builtin_ctzll(scenes);
+}
+
 uint64_t schedule_regular_scenes(const struct playlist *playlist)
 {
     uint64_t regular = 0;
@@ -39,13 +55,61 @@ struct schedule schedule_at(const struct playlist *playlist, int64_t unix_ns)
         untimed |= (uint64_t)!when << i;
         timely |= (uint64_t)(when && trusted && time_windows_hold(when, &local)) << i;
     }
-    uint64_t due = timely ? timely : untimed ? untimed : regular ? regular & -regular : 1;
+    uint64_t due = timely ? timely : untimed;
+    if (!due)
+        due = UINT64_C(1) << (regular ? scenes_first(regular) : 0);
     return (struct schedule){
         .due = due,
         .reachable = due | untimed | (all & ~regular),
         .powered = !hours_of(playlist) || !trusted || time_windows_hold(hours_of(playlist), &local),
         .gap = !timely && !untimed && trusted,
     };
+}
+
+static int64_t duration_us(const struct playlist *playlist, int scene)
+{
+    return playlist_scene(playlist, scene)->config->duration_us;
+}
+
+struct turn schedule_turn_at(const struct playlist *playlist, uint64_t due, struct turn turn,
+                             int64_t now_us)
+{
+    int64_t round_us = 0;
+    for (int scene = 0; scene < (int)playlist->scenes->len; scene++)
+        if (scenes_have(due, scene))
+            round_us += duration_us(playlist, scene);
+    g_assert(round_us > 0);
+    turn.start_us += (now_us - turn.start_us) / round_us * round_us;
+    while (now_us - turn.start_us >= duration_us(playlist, turn.scene)) {
+        turn.start_us += duration_us(playlist, turn.scene);
+        turn.scene = scenes_step(due, turn.scene, 1);
+    }
+    return turn;
+}
+
+struct fade schedule_fade_at(const struct playlist *playlist, int scene, int64_t unix_ns)
+{
+    const int64_t now_us = unix_ns / NS_PER_US;
+    const bool on_wall = playlist_screen(playlist)->on_wall;
+    int64_t reach_us = playlist_scene(playlist, scene)->config->fade_us;
+    // It goes back through the times at which the scene may have changed.
+    int64_t since_us = now_us + 1;
+    while (now_us - since_us < reach_us && since_us > 0) {
+        int64_t then_us = since_us - 1;
+        struct schedule schedule = schedule_at(playlist, then_us * NS_PER_US);
+        bool take_turns = scenes_are_several(schedule.due);
+        struct turn turn = {.scene = scenes_first(schedule.due)};
+        if (on_wall && take_turns)
+            turn = schedule_turn_at(playlist, schedule.due, turn, then_us);
+        if (!schedule.powered || (turn.scene != scene && since_us > now_us))
+            break;
+        if (turn.scene != scene)
+            return (struct fade){.from = turn.scene, .elapsed_us = now_us - since_us};
+        if (take_turns)
+            reach_us = MIN(reach_us, duration_us(playlist, scene));
+        since_us = MAX(then_us - floor_modulo(then_us, US_PER_MINUTE), turn.start_us);
+    }
+    return (struct fade){.from = NO_SCENE};
 }
 
 bool schedule_has_windows(const struct playlist *playlist)
@@ -70,20 +134,20 @@ int64_t schedule_next_change(const struct playlist *playlist, const struct sched
     return time_ns;
 }
 
-void schedule_warn_of_gap(const struct playlist *playlist, struct report *report)
+void schedule_warn_of_gap(const struct playlist *playlist, int64_t unix_ns, struct report *report)
 {
     for (guint i = 0; i < playlist->scenes->len; i++)
         if (!when_of(playlist, i))
             return;
     for (int minute = 0; minute < MINUTES_SEARCHED_FOR_GAP; minute++) {
-        int64_t time_ns = playlist->unix_ns + minute * NS_PER_MINUTE;
+        int64_t time_ns = unix_ns + minute * NS_PER_MINUTE;
         struct schedule schedule = schedule_at(playlist, time_ns);
         if (!schedule.gap || !schedule.powered)
             continue;
         struct tm local = local_time_at(time_ns);
         report_warning(
             report,
-            section_place(&playlist_scene(playlist, __builtin_ctzll(schedule.due))->config->section,
+            section_place(&playlist_scene(playlist, scenes_first(schedule.due))->config->section,
                           "when"),
             "there is a gap with no scene due, as on %d-%02d-%02d at %02d:%02d, so this one shows then",
             local.tm_year + 1900, local.tm_mon + 1, local.tm_mday, local.tm_hour, local.tm_min);

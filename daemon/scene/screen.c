@@ -9,6 +9,12 @@ static const struct rotation rotations[4] = {
     {{Y, X}, {false, true}, 270},
 };
 
+const struct rotation *rotation_by(int degrees)
+{
+    g_assert(degrees >= 0 && degrees < 360 && degrees % 90 == 0);
+    return &rotations[degrees / 90];
+}
+
 static void apply_margin(struct screen *screen, const struct display_config *display,
                          struct report *report)
 {
@@ -64,7 +70,7 @@ void screen_init(struct screen *screen, const struct panel *panel, const struct 
     bool rotated = display && section_sets(&display->section, "rotate");
     *screen = (struct screen){
         .panel = *panel,
-        .rotation = rotations[(rotated ? display->rotate : panel->rotation) / 90],
+        .rotation = *rotation_by(rotated ? display->rotate : panel->rotation),
         .scale = ratio_of(1, 1),
         .on_wall = wall != NULL,
         .ticks_per_second = wall ? ratio_of(NS_PER_SECOND, 1) : ratio_of(panel->refresh_mhz, 1000),

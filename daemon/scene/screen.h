@@ -1,4 +1,4 @@
-// Where a scene lies on a panel. Scenes are laid out upright, and turned only on their way out.
+// Where a scene lies on a panel. Scenes are laid out upright, and rotated only on their way out.
 #pragma once
 
 #include "compose/frame.h"
@@ -29,6 +29,8 @@ struct axis_placement {
     int64_t position;
     int size, period;
 };
+
+const struct rotation *rotation_by(int degrees);
 
 // Reports what is wrong, and gives a usable screen all the same. Without a display, the panel
 // stands for the whole wall.

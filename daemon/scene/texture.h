@@ -2,20 +2,14 @@
 #pragma once
 
 #include "scene/color_table.h"
-#include "source/build_context.h"
-#include "source/layout.h"
+#include "scene/layout.h"
 
-// How an image is to be shown. All but `opacity` may be zero.
-struct texture_options {
-    enum filter filter;
-    struct ratio opacity, fps;
-    GArray *cycles;
-    bool apart; // it stays in true colour, and out of the scene's palette
-};
+// Opacity is held to millionths, so that a pixel is rounded only once.
+#define FULL_OPACITY 1000000
 
-// Immutable, and reference-counted.
+// Immutable once it is built, and reference-counted.
 struct texture {
-    char *key; // with `layout`, all that it was made from; NULL if it cannot be used again
+    GBytes *key; // with `layout`, all that it was made from; NULL if it cannot be used again
     struct layout layout[AXES];
     int natural_size[AXES];
     struct texture *indexed; // that this one is the true-colour copy of, or NULL
@@ -33,19 +27,12 @@ struct texture {
 
     GArray *cycles; // with their steps counted by the tick; NULL if it has none
     uint32_t source_palette[PALETTE_CAPACITY];
-    struct ratio opacity;
+    uint32_t opacity; // up to FULL_OPACITY
 };
 
-// Uses the image up, and leaves it for the caller to destroy.
-struct texture *texture_create(struct image *image, const struct texture_options *options,
-                               const struct layout layout[AXES],
-                               const struct build_context *context, GError **error);
+// Both take NULL too.
 struct texture *texture_ref(struct texture *texture);
 void texture_unref(gpointer texture);
-
-// A copy of an indexed texture, in which colour i has the index slots[i]; or in true colour, for
-// NULL.
-struct texture *texture_translate(struct texture *texture, const uint8_t *slots, GError **error);
 
 const struct bitmap *texture_bitmap(const struct texture *texture, int64_t tick);
 // Sets the palette's entries for this texture's colours.
@@ -59,4 +46,18 @@ static inline bool texture_is_indexed(const struct texture *texture)
 static inline bool texture_is_animated(const struct texture *texture)
 {
     return texture->frame_count > 1 || texture->cycles;
+}
+
+static inline uint32_t color_premultiply(uint32_t color, uint64_t opacity)
+{
+    const uint64_t whole = UINT64_C(255) * FULL_OPACITY;
+    uint64_t share = color_alpha(color) * opacity;
+    if (share == whole || share == 0)
+        return share ? color : COLOR_CLEAR;
+    uint32_t result = 0;
+    for (int channel = 0; channel < 4; channel++)
+        result |=
+            (uint32_t)((color_channel(color | COLOR_BLACK, channel) * share + whole / 2) / whole)
+            << (8 * channel);
+    return result;
 }

@@ -2,37 +2,27 @@
 // spans move with the map and each pattern by itself, so no pixel is ever moved in memory.
 #pragma once
 
-#include "play/motion.h"
 #include "scene/texture.h"
 
 struct tile {
     char *name; // may be NULL
     struct texture *texture;
-    struct motion motion[AXES]; // of the pattern, across the screen
-    double follow;              // its share of a drag
-    bool unbroken[AXES];        // the pattern runs on from one copy of the map into the next
+    struct ratio follow;         // its share of the map's movement, and of a drag
+    struct ratio velocity[AXES]; // on top of that, in screen pixels a tick
+    bool unbroken[AXES];         // the pattern runs on from one copy of the map into the next
 };
 
+// Immutable once it is built, and reference-counted.
 struct tilemap {
+    GBytes *key; // all that it was made from; NULL if it cannot be used again
     struct bitmap *bitmap;
     GArray *tiles; // a span's value is a position in this
 };
 
-// A map's cells, upright.
-struct grid {
-    int size[AXES];
-    // Where a cell begins, in screen pixels. It is asked for one past the last as well.
-    int (*edge)(const void *data, enum axis axis, int cell);
-    // The cell's tile, and where that pattern's corner lies on the map; or -1 if it is clear.
-    int (*tile_at)(const void *data, const int cell[AXES], int origin[AXES]);
-    const void *data;
-};
-
 struct tilemap *tilemap_create(void);
-// Makes the bitmap, once the tiles are there.
-bool tilemap_place_tiles(struct tilemap *tilemap, const struct grid *grid,
-                         const struct rotation *rotation, GError **error);
-void tilemap_destroy(struct tilemap *tilemap);
+// Both take NULL too.
+struct tilemap *tilemap_ref(struct tilemap *tilemap);
+void tilemap_unref(gpointer tilemap);
 
 // Sets the phase and period of a tile's pattern, given its bitmap, the map, and how far the pattern
 // is shifted against that.

@@ -6,31 +6,115 @@
 
 #include "base/log.h"
 #include "base/worker.h"
-#include "ipc/commands.h"
+#include "input/console.h"
 #include "service/fd_store.h"
-#include "service/loader.h"
-#include "service/seat.h"
-#include "service/upkeep.h"
+#include "service/refresh.h"
 
 #define FEEDINGS_PER_WATCHDOG_PERIOD 3
 // The unit's RestartKillSignal.
 #define RESTART_SIGNAL SIGUSR1
 
-static void on_output_lost(void *data, const char *name)
+static struct status describe(void *data)
 {
-    struct daemon *daemon = data;
-    struct output_config_entry *entry = output_config_find(&daemon->output_config, name);
-    g_clear_pointer(&entry->output, output_unref);
-    g_free(entry->remark);
-    entry->remark = g_strdup("the card would not set the mode");
-    entry->only_unplugged = false;
-    entry->refusals++;
-    upkeep_plan_search(daemon->upkeep);
+    static const char *const origins[] = {
+        [FROM_NOWHERE] = "file",
+        [FROM_FILE] = "file",
+        [FROM_LAST_GOOD] = "last-good",
+        [FROM_ERROR_SCREEN] = "card",
+    };
+    const struct daemon *daemon = data;
+    const struct reload_status *reload = reload_status(daemon->reload);
+    return (struct status){
+        .file = daemon->options->config_path,
+        .kernels = daemon->options->kernels->name,
+        .showing = origins[reload->origin],
+        .error = reload->error,
+        .reloads = reload->reloads,
+        .players = daemon->players,
+    };
 }
 
-static void on_clocks_stale(void *data)
+static void notify_systemd(struct daemon *daemon, bool ready)
 {
-    loader_wish(((struct daemon *)data)->loader, WISH_CLOCKS);
+    struct status status = describe(daemon);
+    g_autofree char *before = daemon->summary;
+    daemon->summary = status_summary(&status);
+    if (ready || g_strcmp0(before, daemon->summary) != 0)
+        sd_notifyf(false, "%sSTATUS=%s", ready ? "READY=1\n" : "", daemon->summary);
+}
+
+// From reload to the others.
+
+static void prepare(void *data, struct config *config, struct report *report)
+{
+    struct daemon *daemon = data;
+    refresh_expect(daemon->refresh, config);
+    displays_prepare(daemon->displays, config, report);
+}
+
+static bool commit(void *data, const GPtrArray *playlists)
+{
+    return displays_commit(((struct daemon *)data)->displays, playlists);
+}
+
+static void discard(void *data)
+{
+    displays_discard(((struct daemon *)data)->displays);
+}
+
+static void on_loaded(void *data, bool requested)
+{
+    struct daemon *daemon = data;
+    if (reload_status(daemon->reload)->origin == FROM_NOWHERE) {
+        sd_event_exit(daemon->loop, EXIT_FAILURE);
+        return;
+    }
+    refresh_expect(daemon->refresh, NULL);
+    notify_systemd(daemon, requested);
+}
+
+// From the displays to the others.
+
+static void on_prepared(void *data, GArray *targets)
+{
+    struct daemon *daemon = data;
+    reload_build(daemon->reload, targets, players_list_playlists(daemon->players));
+}
+
+static void on_panels_changed(void *data)
+{
+    reload_rebuild(((struct daemon *)data)->reload);
+}
+
+static void on_displays_changed(void *data)
+{
+    struct daemon *daemon = data;
+    refresh_update(daemon->refresh);
+    notify_systemd(daemon, false);
+}
+
+// From outside.
+
+static void reload_for(void *data, struct client *client)
+{
+    reload_request(((struct daemon *)data)->reload, commands_answer_reload, client);
+}
+
+static int on_signal(G_GNUC_UNUSED sd_event_source *source, const struct signalfd_siginfo *signal,
+                     void *data)
+{
+    struct daemon *daemon = data;
+    if (signal->ssi_signo == SIGHUP)
+        reload_request(daemon->reload, NULL, NULL);
+    else if (signal->ssi_signo == RESTART_SIGNAL)
+        _Exit(EXIT_SUCCESS); // as after a crash, the picture stays up for the next process
+    else if (signal->ssi_signo == CONSOLE_LEAVE_SIGNAL)
+        displays_leave_console(daemon->displays);
+    else if (signal->ssi_signo == CONSOLE_RETURN_SIGNAL)
+        displays_return_to_console(daemon->displays);
+    else
+        sd_event_exit(daemon->loop, EXIT_SUCCESS);
+    return 0;
 }
 
 static void feed_watchdog(void *data)
@@ -41,38 +125,23 @@ static void feed_watchdog(void *data)
         return;
     bool healthy = true;
     for (guint i = 0; i < daemon->players->len; i++)
-        healthy &= player_is_healthy(daemon_player(daemon, i));
+        healthy &= player_is_healthy(daemon->players->pdata[i]);
     if (healthy)
         sd_notify(false, "WATCHDOG=1");
     timer_set_after(&daemon->watchdog,
                     (int64_t)period_us * NS_PER_US / FEEDINGS_PER_WATCHDOG_PERIOD);
 }
 
-static int on_signal(G_GNUC_UNUSED sd_event_source *source, const struct signalfd_siginfo *signal,
-                     void *data)
-{
-    struct daemon *daemon = data;
-    if (signal->ssi_signo == SIGHUP)
-        loader_wish(daemon->loader, WISH_RELOAD);
-    else if (signal->ssi_signo == RESTART_SIGNAL)
-        _Exit(EXIT_SUCCESS); // as after a crash, the picture stays up for the next process
-    else if (signal->ssi_signo == CONSOLE_LEAVE_SIGNAL)
-        seat_leave(daemon->seat);
-    else if (signal->ssi_signo == CONSOLE_RETURN_SIGNAL)
-        seat_return(daemon->seat);
-    else
-        sd_event_exit(daemon->loop, EXIT_SUCCESS);
-    return 0;
-}
-
 static bool start_loop(struct daemon *daemon, GError **error)
 {
-    const int signals[] = {SIGHUP,
-                           SIGINT,
-                           SIGTERM,
-                           RESTART_SIGNAL,
-                           (int)CONSOLE_LEAVE_SIGNAL,
-                           (int)CONSOLE_RETURN_SIGNAL};
+    const int signals[] = {
+        SIGHUP,
+        SIGINT,
+        SIGTERM,
+        RESTART_SIGNAL,
+        (int)CONSOLE_LEAVE_SIGNAL,
+        (int)CONSOLE_RETURN_SIGNAL,
+    };
     sigset_t mask;
     sigemptyset(&mask);
     signal(SIGPIPE, SIG_IGN);
@@ -82,49 +151,84 @@ static bool start_loop(struct daemon *daemon, GError **error)
         pthread_sigmask(SIG_BLOCK, &mask, NULL);
         result = sd_event_add_signal(daemon->loop, NULL, signals[i], on_signal, daemon);
     }
-    return result >= 0 || fail(error, "cannot set up the event loop: %s", g_strerror(-result));
+    if (result < 0)
+        return fail(error, "cannot set up the event loop: %s", g_strerror(-result));
+    return workers_init(daemon->loop, error);
+}
+
+static void create_owners(struct daemon *daemon)
+{
+    const struct daemon_options *options = daemon->options;
+    daemon->displays = displays_create(&(struct displays_host){
+        .loop = daemon->loop,
+        .backend = options->backend,
+        .kernels = options->kernels,
+        .is_service = options->role == ROLE_SERVICE,
+        .first_power = options->first_power,
+        .date_shift_ns = options->date_shift_ns,
+        .on_prepared = on_prepared,
+        .on_panels_changed = on_panels_changed,
+        .on_changed = on_displays_changed,
+        .data = daemon,
+    });
+    daemon->players = displays_players(daemon->displays);
+    daemon->reload = reload_create(&(struct reload_host){
+        .loop = daemon->loop,
+        .path = options->config_path,
+        .role = options->role,
+        .date_shift_ns = options->date_shift_ns,
+        .prepare = prepare,
+        .commit = commit,
+        .discard = discard,
+        .on_loaded = on_loaded,
+        .data = daemon,
+    });
+    daemon->refresh = refresh_create(daemon->loop, daemon->players, options->date_shift_ns);
 }
 
 void daemon_init(struct daemon *daemon, const struct daemon_options *options)
 {
-    *daemon = (struct daemon){options, .players = g_ptr_array_new_with_free_func(player_destroy)};
+    *daemon = (struct daemon){
+        .options = options,
+        .commands = {.describe = describe, .reload = reload_for, .data = daemon},
+    };
     g_autoptr(GError) error = NULL;
     fd_store_close_inherited();
     if (start_loop(daemon, &error) && options->socket_path)
-        daemon->server =
-            server_create(daemon->loop, options->socket_path, commands_handle, daemon, &error);
+        daemon->server = server_create(daemon->loop, options->socket_path, commands_handle,
+                                       &daemon->commands, &error);
     if (error) {
-        log_line(LOG_ERR, "%s: %s", g_get_prgname(), error->message);
+        log_message(LOG_ERR, "%s: %s", g_get_prgname(), error->message);
         exit(EXIT_FAILURE);
     }
-    daemon->host =
-        (struct player_host){daemon->loop,   options->date_shift_ns, options->first_power,
-                             on_output_lost, on_clocks_stale,        daemon};
     timer_init(&daemon->watchdog, daemon->loop, feed_watchdog, daemon);
-    daemon->loader = loader_create(daemon);
-    daemon->upkeep = upkeep_create(daemon);
-    daemon->seat = seat_create(daemon);
+    create_owners(daemon);
+}
+
+void daemon_finish(struct daemon *daemon)
+{
+    refresh_destroy(daemon->refresh);
+    reload_destroy(daemon->reload);
+    displays_destroy(daemon->displays);
+    server_destroy(daemon->server);
+    workers_finish();
+    timer_finish(&daemon->watchdog);
+    sd_event_unref(daemon->loop);
+    g_free(daemon->summary);
 }
 
 int daemon_run(struct daemon *daemon)
 {
     feed_watchdog(daemon);
-    loader_wish(daemon->loader, WISH_RELOAD);
+    reload_request(daemon->reload, NULL, NULL);
     int status = sd_event_loop(daemon->loop) == EXIT_SUCCESS ? EXIT_SUCCESS : EXIT_FAILURE;
     sd_notify(false, "STOPPING=1");
-    server_destroy(daemon->server);
     // A decoder cannot be interrupted, and is not worth waiting for.
-    if (worker_any_busy()) {
-        seat_destroy(daemon->seat);
+    if (workers_are_busy()) {
+        server_destroy(daemon->server);
+        displays_give_back_console(daemon->displays);
         _Exit(status);
     }
-    g_ptr_array_unref(daemon->players);
-    loader_destroy(daemon->loader);
-    output_config_finish(&daemon->output_config);
-    seat_destroy(daemon->seat);
-    upkeep_destroy(daemon->upkeep);
-    timer_finish(&daemon->watchdog);
-    sd_event_unref(daemon->loop);
-    g_free(daemon->error);
+    daemon_finish(daemon);
     return status;
 }

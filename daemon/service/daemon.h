@@ -1,14 +1,15 @@
-// The running daemon: it keeps a player on each display, and loads off the frame loop.
+// The running daemon. It has the event loop, and passes word between three owners that do not know
+// of each other: reload, displays and refresh.
 #pragma once
 
-#include "ipc/server.h"
-#include "play/player.h"
-#include "service/load.h"
+#include "ipc/commands.h"
+#include "service/displays.h"
+#include "service/reload.h"
 
 struct daemon_options {
     const char *config_path;
-    const char *socket_path;       // may be NULL
-    const struct backend *backend; // NULL for real displays
+    const char *socket_path; // may be NULL
+    const struct backend *backend;
     const struct kernels *kernels;
     enum role role;
     enum power first_power; // as if by a command
@@ -18,25 +19,20 @@ struct daemon_options {
 struct daemon {
     const struct daemon_options *options;
     sd_event *loop;
-    struct server *server;
     struct timer watchdog;
-    struct loader *loader;
-    struct upkeep *upkeep;
-    struct seat *seat;
+    struct server *server;
+    struct command_host commands;
 
-    struct output_config output_config;
-    struct player_host host;
-    GPtrArray *players; // one for each entry of the output config, in its order
-    char *error;        // why the last load was rejected
-    int64_t reloads;    // that were accepted
+    struct reload *reload;
+    struct displays *displays;
+    struct refresh *refresh;
+    const GPtrArray *players; // the displays'
+    char *summary;            // as systemd was last told
 };
 
 // Call it before any thread starts. Exits on failure.
 void daemon_init(struct daemon *daemon, const struct daemon_options *options);
+// No worker may be busy.
+void daemon_finish(struct daemon *daemon);
 // Runs the loop, finishes the daemon, and returns the exit status.
 int daemon_run(struct daemon *daemon);
-
-static inline struct player *daemon_player(const struct daemon *daemon, guint number)
-{
-    return daemon->players->pdata[number];
-}

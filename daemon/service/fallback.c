@@ -1,11 +1,61 @@
 #include "service/fallback.h"
 
-#include <string.h>
-
 #include "base/file.h"
 
 #define ERROR_LINES 4
 #define ERROR_LINE_CHARACTERS 240
+
+static bool applies(enum candidate candidate, enum role role, enum origin showing)
+{
+    switch (candidate) {
+    case CANDIDATE_SHOWING:
+        // An error screen must name the problem as it is now, and a designer wants to see that.
+        return showing != FROM_NOWHERE && showing != FROM_ERROR_SCREEN && role != ROLE_PREVIEW;
+    case CANDIDATE_LAST_GOOD:
+        return role == ROLE_SERVICE;
+    case CANDIDATE_ERROR_SCREEN:
+    case CANDIDATE_PLAIN_ERROR_SCREEN:
+        return role != ROLE_TERMINAL;
+    default:
+        return true;
+    }
+}
+
+enum candidate fallback_next(enum candidate failed, enum role role, enum origin showing)
+{
+    g_assert(failed < CANDIDATE_NONE);
+    enum candidate next = failed + 1;
+    while (!applies(next, role, showing))
+        next++;
+    return next;
+}
+
+enum origin fallback_origin(enum candidate shown, enum origin before)
+{
+    switch (shown) {
+    case CANDIDATE_FILE:
+        return FROM_FILE;
+    case CANDIDATE_SHOWING:
+        return before;
+    case CANDIDATE_LAST_GOOD:
+        return FROM_LAST_GOOD;
+    default:
+        return FROM_ERROR_SCREEN;
+    }
+}
+
+const char *fallback_name(enum candidate candidate)
+{
+    static const char *const names[] = {
+        [CANDIDATE_FILE] = "the file",
+        [CANDIDATE_SHOWING] = "what was showing",
+        [CANDIDATE_LAST_GOOD] = "the last good file",
+        [CANDIDATE_ERROR_SCREEN] = "the error screen",
+        [CANDIDATE_PLAIN_ERROR_SCREEN] = "the error screen on any display",
+    };
+    g_assert(candidate < CANDIDATE_NONE);
+    return names[candidate];
+}
 
 static char *last_good_path(void)
 {
@@ -48,17 +98,6 @@ static void add_displays(GString *error_screen, const struct config *config)
     }
 }
 
-char **fallback_rank_problems(const char *problems)
-{
-    g_auto(GStrv) lines = g_strsplit(problems, "\n", -1);
-    g_autoptr(GStrvBuilder) ranked = g_strv_builder_new();
-    for (int warnings = 0; warnings < 2; warnings++)
-        for (char **line = lines; *line; line++)
-            if ((strstr(*line, ": warning: ") != NULL) == warnings)
-                g_strv_builder_add(ranked, *line);
-    return g_strv_builder_end(ranked);
-}
-
 GBytes *fallback_error_screen(const char *problem, const struct config *config)
 {
     GString *error_screen = g_string_new(NULL);
@@ -69,7 +108,7 @@ GBytes *fallback_error_screen(const char *problem, const struct config *config)
     g_string_append(error_screen, "[scene]\nwidth = 1000\nbackground = #24344d\n"
                                   "[layer card]\nsize = 20\nwidth = 84%\nleft = center\ntop = 12%\n"
                                   "text = This sign cannot load its file.\n");
-    g_auto(GStrv) lines = fallback_rank_problems(problem);
+    g_auto(GStrv) lines = report_rank_lines(problem);
     for (int i = 0; i < ERROR_LINES && lines[i]; i++) {
         g_autofree char *line =
             g_utf8_substring(lines[i], 0, MIN(g_utf8_strlen(lines[i], -1), ERROR_LINE_CHARACTERS));

@@ -1,14 +1,38 @@
-// What shows when the file does not load: the last one that did, or an error screen that names the
-// problem. Both are INI text, which takes the file's place and goes through the same loader.
+// What shows when the file does not load, and in which order that is tried.
 #pragma once
 
 #include "config/config.h"
+
+enum role {
+    ROLE_TERMINAL, // falls back on the old picture, if there is one
+    ROLE_SERVICE,  // on that, or else the last file that loaded, or else the error screen
+    ROLE_PREVIEW,  // on the error screen, at once; and saving a file reloads it
+};
+
+// Where the config that shows came from.
+enum origin { FROM_NOWHERE, FROM_FILE, FROM_LAST_GOOD, FROM_ERROR_SCREEN };
+
+// In the order in which they are tried.
+enum candidate {
+    CANDIDATE_FILE,
+    CANDIDATE_SHOWING, // the config that shows now, built again only for a panel that has changed
+    CANDIDATE_LAST_GOOD,
+    CANDIDATE_ERROR_SCREEN,       // on the displays that the file names
+    CANDIDATE_PLAIN_ERROR_SCREEN, // on any display
+    CANDIDATE_NONE,
+};
+
+// What to try after a candidate has failed.
+enum candidate fallback_next(enum candidate failed, enum role role, enum origin showing);
+// Where the config comes from once that candidate shows.
+enum origin fallback_origin(enum candidate shown, enum origin before);
+// For the log.
+const char *fallback_name(enum candidate candidate);
 
 // The copy is in $STATE_DIRECTORY; without that, there is none. It is written only if it differs.
 bool fallback_save_last_good(const struct config *config, GError **error);
 GBytes *fallback_read_last_good(void);
 
-// The lines of a report with the errors first, for where there is room for only a few.
-char **fallback_rank_problems(const char *problems);
-// The error screen is for the displays of `config`, as far as they are right. That may be NULL.
+// INI text that names the problem. It is for the displays of `config`, as far as they are right.
+// That may be NULL.
 GBytes *fallback_error_screen(const char *problem, const struct config *config);

@@ -11,16 +11,15 @@ void fd_store_close_inherited(void)
         close(SD_LISTEN_FDS_START + i);
 }
 
-void fd_store_update(const struct output_config *before, const struct output_config *after)
+void fd_store_update(const GPtrArray *before, const GPtrArray *cards)
 {
-    guint count = output_config_card_count(after);
-    bool same = count == output_config_card_count(before);
-    for (guint i = 0; same && i < count; i++)
-        same = before->cards->pdata[i] == after->cards->pdata[i];
+    bool same = cards->len == (before ? before->len : 0);
+    for (guint i = 0; same && i < cards->len; i++)
+        same = before->pdata[i] == cards->pdata[i];
     if (same)
         return;
     sd_notify(false, "FDSTOREREMOVE=1\nFDNAME=picture");
-    for (guint i = 0; i < count; i++)
+    for (guint i = 0; i < cards->len; i++)
         sd_pid_notify_with_fds(0, false, "FDSTORE=1\nFDNAME=picture\nFDPOLL=0",
-                               &(int){cards_picture_fd(after->cards, i)}, 1);
+                               &(int){cards_picture_fd(cards, i)}, 1);
 }

@@ -2,9 +2,9 @@
 // the screen when this process dies.
 #pragma once
 
-#include "service/output_config.h"
+#include <glib.h>
 
 // The store keeps its own copies, until they are replaced.
 void fd_store_close_inherited(void);
-// Call it once the new output config is on the screen.
-void fd_store_update(const struct output_config *before, const struct output_config *after);
+// Call it once the new cards have their picture. `before` may be NULL.
+void fd_store_update(const GPtrArray *before, const GPtrArray *cards);

@@ -1,79 +1,124 @@
 #include "service/load.h"
 
+#include "base/clock.h"
+#include "base/thread.h"
 #include "service/access_check.h"
-#include "service/fallback.h"
-#include "text/text.h"
+#include "source/playlist_builder.h"
 
-static bool try_file(struct load *load)
+static struct config *read_file(struct load *load)
 {
-    REPORT_SCOPED struct report *report = report_create();
-    text_refresh_fonts();
-    load->read = config_load(load->path, report);
-    if (load->read && load->role == ROLE_SERVICE)
-        access_check(load->read, report);
-    bool loaded = load->read && output_config_prepare(&load->after, load->read, &load->before,
-                                                      &load->options, report);
-    *(loaded ? &load->warnings : &load->error) = report_text(report);
-    return loaded;
+    fonts_rescan();
+    load->file = config_load(load->path, load->report);
+    if (load->file && load->role == ROLE_SERVICE)
+        access_check(load->file, load->report);
+    return config_ref(load->file);
 }
 
-static bool try_current(struct load *load)
+// Takes the text, which may be NULL. It stands in for the file, and goes through the same parser.
+static struct config *parse_fallback(const struct load *load, GBytes *text)
 {
-    REPORT_SCOPED struct report *report = report_create();
-    load->options.lenient = true;
-    bool loaded = output_config_prepare(&load->after, load->before.config, &load->before,
-                                        &load->options, report);
-    load->after.origin = load->before.origin;
-    if (!load->error)
-        *(loaded ? &load->warnings : &load->error) = report_text(report);
-    return loaded;
+    if (!text)
+        return NULL;
+    // What is on the screen already need not be built and drawn again.
+    bool is_showing = load->showing && g_bytes_equal(text, load->showing->text);
+    struct config *config =
+        is_showing ? config_ref(load->showing) : config_parse(load->path, text, load->report);
+    g_bytes_unref(text);
+    return config;
 }
 
-// Takes the text. What is wrong with it would only distract from what is wrong with the file.
-static bool try_text(struct load *load, GBytes *text)
+static struct config *read_candidate(struct load *load)
 {
-    G_GNUC_UNUSED g_autoptr(GBytes) owned = text;
-    REPORT_SCOPED struct report *report = report_create();
-    struct config *config = text ? config_parse(load->path, text, report) : NULL;
-    load->options.lenient = true;
-    bool loaded = config && output_config_prepare(&load->after, config, &load->before,
-                                                  &load->options, report);
-    config_unref(config);
-    return loaded;
-}
-
-static void try_error_screen(struct load *load)
-{
-    const struct config *shown = load->before.config;
-    GBytes *error_screen = fallback_error_screen(load->error, load->read ? load->read : shown);
-    if (shown && g_bytes_equal(error_screen, shown->text)) {
-        g_bytes_unref(error_screen);
-        try_current(load);
-    } else if (!try_text(load, error_screen)) {
-        try_text(load, fallback_error_screen(load->error, NULL));
+    switch (load->candidate) {
+    case CANDIDATE_FILE:
+        return read_file(load);
+    case CANDIDATE_SHOWING:
+        return config_ref(load->showing);
+    case CANDIDATE_LAST_GOOD:
+        return parse_fallback(load, fallback_read_last_good());
+    case CANDIDATE_ERROR_SCREEN:
+        return parse_fallback(
+            load, fallback_error_screen(load->error, load->file ? load->file : load->showing));
+    case CANDIDATE_PLAIN_ERROR_SCREEN:
+        return parse_fallback(load, fallback_error_screen(load->error, NULL));
+    default:
+        g_assert_not_reached();
     }
-    load->after.origin = FROM_ERROR_SCREEN;
 }
 
-void load_run(struct load *load)
+static void finish_candidate(struct load *load)
 {
-    if (load->reread && try_file(load))
-        return;
-    bool wants_better =
-        load->error && (load->before.origin == FROM_ERROR_SCREEN || load->role == ROLE_PREVIEW);
-    if (load->before.config && !wants_better && try_current(load))
-        return;
-    if (load->role == ROLE_SERVICE && try_text(load, fallback_read_last_good()))
-        load->after.origin = FROM_LAST_GOOD;
-    else if (load->role != ROLE_TERMINAL)
-        try_error_screen(load);
+    g_clear_pointer(&load->playlists, g_ptr_array_unref);
+    g_clear_pointer(&load->targets, g_array_unref);
+    g_clear_pointer(&load->config, config_unref);
+    g_clear_pointer(&load->report, report_destroy);
+}
+
+void load_read(struct load *load)
+{
+    assert_off_loop();
+    finish_candidate(load);
+    load->report = report_create();
+    load->config = read_candidate(load);
+}
+
+static struct playlist *find_built(const struct load *load, const struct target *target)
+{
+    for (guint i = load->reusable->len; i-- > 0;)
+        if (playlist_is_for(load->reusable->pdata[i], load->config, target))
+            return load->reusable->pdata[i];
+    return NULL;
+}
+
+static GPtrArray *build_playlists(const struct load *load)
+{
+    BUILD_CONTEXT_SCOPED struct build_context context;
+    build_context_init(&context, realtime_ns() + load->date_shift_ns, load->report);
+    context.lenient = !load->strict || load->candidate != CANDIDATE_FILE;
+    for (guint i = 0; i < load->reusable->len; i++)
+        cache_add_playlist(context.cache, load->reusable->pdata[i]);
+    GPtrArray *playlists = g_ptr_array_new_with_free_func(playlist_unref);
+    for (guint i = 0; i < load->targets->len; i++) {
+        const struct target *target = &g_array_index(load->targets, struct target, i);
+        struct playlist *built = find_built(load, target);
+        g_ptr_array_add(playlists, built ? playlist_ref(built)
+                                         : playlist_build(load->config, target, &context));
+    }
+    if (report_error_count(load->report) > 0)
+        g_clear_pointer(&playlists, g_ptr_array_unref);
+    return playlists;
+}
+
+// The clocks on the screen went on during a slow build, and must not be set back by it.
+static void catch_up_clocks(const struct load *load)
+{
+    const struct change now = {.unix_ns = realtime_ns() + load->date_shift_ns};
+    g_autoptr(GHashTable) successors =
+        playlists_build_successors(load->playlists, &now, load->report);
+    for (guint i = 0; g_hash_table_size(successors) > 0 && i < load->playlists->len; i++) {
+        struct playlist *old = load->playlists->pdata[i];
+        load->playlists->pdata[i] = playlist_replace_layers(old, successors);
+        playlist_unref(old);
+    }
+}
+
+void load_build(struct load *load)
+{
+    // Those of an earlier try, for panels that have changed since.
+    if (load->playlists)
+        g_ptr_array_extend_and_steal(load->reusable, g_steal_pointer(&load->playlists));
+    load->playlists = build_playlists(load);
+    if (load->playlists)
+        catch_up_clocks(load);
 }
 
 void load_finish(struct load *load)
 {
-    output_config_finish(&load->before);
-    output_config_finish(&load->after);
-    g_clear_pointer(&load->read, config_unref);
-    g_clear_pointer(&load->error, g_free);
-    g_clear_pointer(&load->warnings, g_free);
+    finish_candidate(load);
+    g_clear_pointer(&load->reusable, g_ptr_array_unref);
+    config_unref(load->showing);
+    config_unref(load->file);
+    g_free(load->error);
+    g_free(load->warnings);
+    *load = (struct load){0};
 }

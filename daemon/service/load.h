@@ -1,27 +1,31 @@
-// One round of the loader thread: from the output config that is playing to the one that should be.
+// One load: the candidates in turn, until one can be shown. These are its steps on a worker.
 #pragma once
 
-#include "service/output_config.h"
-
-// Above all, it decides what shows when the file does not load.
-enum role {
-    ROLE_TERMINAL, // the old picture, if there is one
-    ROLE_SERVICE,  // that, or else the last file that loaded, or else the error screen
-    ROLE_PREVIEW,  // the error screen, at once; and saving a file reloads it
-};
+#include "scene/playlist.h"
+#include "service/fallback.h"
 
 struct load {
     const char *path;
     enum role role;
-    bool reread; // otherwise only what the options ask for is done
-    struct output_config_options options;
-    struct output_config before;
+    int64_t date_shift_ns;
+    bool strict;            // somebody is waiting to hear of a text file that cannot be used
+    struct config *showing; // may be NULL
 
-    struct output_config after; // empty if there is nothing better to show
-    struct config *read;        // what the file said, whether or not it loaded; may be NULL
-    char *error;                // why the file does not load, if it was tried
-    char *warnings;             // about one that does
+    struct config *file; // what the file said, whether or not it loaded; may be NULL
+    char *error;         // why the first candidate cannot be shown
+    char *warnings;      // about the file, if it can
+    GPtrArray *reusable; // playlists to share layers with, which are freed with the load
+
+    // The candidate that is being tried.
+    enum candidate candidate;
+    struct report *report;
+    struct config *config; // NULL if it cannot be read
+    GArray *targets;
+    GPtrArray *playlists; // one for each target; NULL if it cannot be built
 };
 
-void load_run(struct load *load);
+// Begins a candidate: sets `report` and `config`.
+void load_read(struct load *load);
+// Given `targets`, sets `playlists`.
+void load_build(struct load *load);
 void load_finish(struct load *load);

@@ -1,59 +1,33 @@
-// A config, and for each of its displays an output and a playlist that suit each other. Preparing
-// one changes nothing on a screen, so it is done on a worker thread and then committed or
-// discarded.
+// An output configuration: for each display of this machine, what the file asks for and the output
+// that has been found. Finding one changes nothing on a screen, so it can be discarded.
 #pragma once
 
-#include "output/output.h"
-#include "scene/playlist.h"
+#include "config/config.h"
+#include "output/backend.h"
 
-struct output_config_entry {
-    const struct display_config *display;
-    struct output *output; // NULL while there is none
-    struct playlist *playlist;
-    char *remark; // why there is no output, or how it differs from what was asked for
-    int refusals; // this and the following are as in struct display_request
-    bool only_unplugged, provisional;
-};
-
+// It is made and destroyed on the loop, as outputs that have been started must be let go of there.
 struct output_config {
-    struct config *config; // NULL in an empty output config
-    enum { FROM_FILE, FROM_LAST_GOOD, FROM_ERROR_SCREEN } origin;
-    GPtrArray *cards; // that are held; may be NULL
-    struct output_config_entry *entries;
+    struct head *heads; // in the order of the displays
     guint count;
+    GPtrArray *cards;        // to hold; NULL until the search
+    GPtrArray *cards_before; // that the search starts from, until it ends; may be NULL
 };
 
-// What takes the place of real displays.
-struct backend {
-    const char *name; // for a display that has none
-    struct panel panel;
-    struct output *(*create)(const char *name, const struct panel *panel, GError **error);
-    bool every_host; // also for the displays of other machines
-};
+// Ready for a search. `before` may be NULL.
+struct output_config *output_config_create(const GPtrArray *displays,
+                                           const struct output_config *before);
+void output_config_destroy(struct output_config *config);
 
-struct output_config_options {
-    const struct kernels *kernels;
-    const struct backend *backend; // NULL for real displays
-    int64_t unix_ns;
-    bool search;        // the displays may have changed
-    bool away;          // the console has them
-    bool clocks, texts; // to be brought up to date in shows that stay
-    bool lenient;       // as for show_create
-};
+// On a worker.
+void output_config_search(struct output_config *config, const struct backend *backend);
+// In place of that: no outputs and no cards, for that reason.
+void output_config_leave_empty(struct output_config *config, const char *remark);
+// Back on the loop.
+void output_config_end_search(struct output_config *config);
 
-// Takes over from `before` whatever still holds. Fails if the report has errors.
-bool output_config_prepare(struct output_config *output_config, struct config *config,
-                           const struct output_config *before,
-                           const struct output_config_options *options, struct report *report);
-void output_config_copy(struct output_config *copy, const struct output_config *output_config);
-// Outputs that have been started must be let go of on the loop's thread; the rest anywhere.
-void output_config_release_outputs(struct output_config *output_config);
-void output_config_finish(struct output_config *output_config);
-// The entry for the display of that name, which may be NULL.
-struct output_config_entry *output_config_find(const struct output_config *output_config,
-                                               const char *name);
-
-static inline guint output_config_card_count(const struct output_config *output_config)
-{
-    return output_config->cards ? output_config->cards->len : 0;
-}
+// Whether the displays ask for the same as it was made for. `config` may be NULL.
+bool output_config_suits(const struct output_config *config, const GPtrArray *displays);
+// The head of that name, which may be NULL, as may `config`; or NULL.
+struct head *output_config_find(const struct output_config *config, const char *name);
+// Whether the display asks for the same as the head.
+bool head_suits(const struct head *head, const struct display_config *display);

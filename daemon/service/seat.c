@@ -4,50 +4,43 @@
 #include <stdlib.h>
 
 #include "base/log.h"
+#include "input/console.h"
 #include "input/devices.h"
-#include "service/input_router.h"
-#include "service/loader.h"
+#include "play/input_router.h"
 
 struct seat {
-    struct daemon *daemon;
+    sd_event *loop;
+    const GPtrArray *players;
+    bool is_service, allows_switch;
     enum { SEAT_FREE, SEAT_TAKEN, SEAT_LEAVING, SEAT_AWAY } state;
     struct console *console; // may be NULL, and so may the devices
     struct devices *devices;
     sd_event_source *events;
-    struct input_router input_router;
+    struct input_router router;
 };
-
-static bool is_service(const struct seat *seat)
-{
-    return seat->daemon->options->role == ROLE_SERVICE;
-}
-
-static bool allows_switch(const struct seat *seat)
-{
-    return seat->console && config_input(seat->daemon->output_config.config)->console;
-}
 
 // 0 for any other key.
 static int function_key_number(int key)
 {
-    return key >= KEY_F1 && key <= KEY_F10    ? key - KEY_F1 + 1
-           : key == KEY_F11 || key == KEY_F12 ? key - KEY_F11 + 11
-                                              : 0;
+    if (key >= KEY_F1 && key <= KEY_F10)
+        return key - KEY_F1 + 1;
+    return key == KEY_F11 || key == KEY_F12 ? key - KEY_F11 + 11 : 0;
 }
 
 static void on_event(void *data, const struct user_event *event)
 {
     struct seat *seat = data;
-    if (event->control && event->key == KEY_C && !is_service(seat))
-        sd_event_exit(seat->daemon->loop, EXIT_SUCCESS);
-    else if (event->control && event->alt && function_key_number(event->key) && allows_switch(seat))
-        console_switch_to(seat->console, function_key_number(event->key));
+    int console_number = event->control && event->alt ? function_key_number(event->key) : 0;
+    if (event->control && event->key == KEY_C && !seat->is_service)
+        sd_event_exit(seat->loop, EXIT_SUCCESS);
+    else if (console_number && seat->console && seat->allows_switch)
+        console_switch_to(seat->console, console_number);
     else
-        input_router_dispatch(&seat->input_router, seat->daemon->players, event);
+        input_router_dispatch(&seat->router, seat->players, event);
 }
 
-static int on_events(G_GNUC_UNUSED sd_event_source *source, G_GNUC_UNUSED int fd,
-                     G_GNUC_UNUSED uint32_t events, void *data)
+static int on_readable(G_GNUC_UNUSED sd_event_source *source, G_GNUC_UNUSED int fd,
+                       G_GNUC_UNUSED uint32_t events, void *data)
 {
     devices_dispatch(data);
     return 0;
@@ -61,8 +54,12 @@ static void open_devices(struct seat *seat)
         log_event(LOG_WARNING, "%s", error->message);
         return;
     }
-    sd_event_add_io(seat->daemon->loop, &seat->events, devices_fd(seat->devices), EPOLLIN,
-                    on_events, seat->devices);
+    int result = sd_event_add_io(seat->loop, &seat->events, devices_fd(seat->devices), EPOLLIN,
+                                 on_readable, seat->devices);
+    if (result < 0) {
+        log_event(LOG_WARNING, "cannot watch for input: %s", g_strerror(-result));
+        return;
+    }
     // So that a frame which is due at the same time shows it.
     sd_event_source_set_priority(seat->events, SD_EVENT_PRIORITY_IMPORTANT);
 }
@@ -73,10 +70,10 @@ static void close_devices(struct seat *seat)
     g_clear_pointer(&seat->devices, devices_destroy);
 }
 
-struct seat *seat_create(struct daemon *daemon)
+struct seat *seat_create(sd_event *loop, const GPtrArray *players, bool is_service)
 {
     struct seat *seat = g_new(struct seat, 1);
-    *seat = (struct seat){.daemon = daemon};
+    *seat = (struct seat){.loop = loop, .players = players, .is_service = is_service};
     return seat;
 }
 
@@ -87,30 +84,30 @@ void seat_destroy(struct seat *seat)
     g_free(seat);
 }
 
-void seat_take(struct seat *seat)
+void seat_update(struct seat *seat, bool has_card, bool allows_switch)
 {
-    if (seat->state == SEAT_FREE) {
+    seat->allows_switch = allows_switch;
+    if (has_card && seat->state == SEAT_FREE) {
         seat->state = SEAT_TAKEN;
         seat->console = console_take();
         open_devices(seat);
     }
     // Where somebody is meant to reach a login, a crash must not lock them out.
     if (seat->console)
-        console_set_deaf(seat->console, is_service(seat) && !allows_switch(seat));
+        console_set_deaf(seat->console, seat->is_service && !allows_switch);
 }
 
-void seat_leave(struct seat *seat)
+bool seat_leave(struct seat *seat)
 {
     if (seat->state != SEAT_TAKEN || !seat->console)
-        return;
-    if (!allows_switch(seat)) {
+        return false;
+    if (!seat->allows_switch) {
         console_allow_switch(seat->console, false);
-        return;
+        return false;
     }
     seat->state = SEAT_LEAVING;
-    input_router_dispatch(&seat->input_router, seat->daemon->players,
-                          &(struct user_event){.kind = EVENT_CANCEL});
-    loader_wish(seat->daemon->loader, WISH_SEARCH);
+    input_router_dispatch(&seat->router, seat->players, &(struct user_event){.kind = EVENT_CANCEL});
+    return true;
 }
 
 void seat_hand_over(struct seat *seat)
@@ -122,13 +119,13 @@ void seat_hand_over(struct seat *seat)
     console_allow_switch(seat->console, true);
 }
 
-void seat_return(struct seat *seat)
+bool seat_return(struct seat *seat)
 {
     if (seat->state != SEAT_AWAY)
-        return;
+        return false;
     seat->state = SEAT_TAKEN;
     open_devices(seat);
-    loader_wish(seat->daemon->loader, WISH_SEARCH);
+    return true;
 }
 
 bool seat_is_away(const struct seat *seat)

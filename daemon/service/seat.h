@@ -2,18 +2,20 @@
 // when the file allows a switch to a login.
 #pragma once
 
-#include "input/console.h"
-#include "service/daemon.h"
+#include <glib.h>
+#include <stdbool.h>
+#include <systemd/sd-event.h>
 
-struct seat *seat_create(struct daemon *daemon);
+// Input goes to the players. Outside a service, Ctrl+C ends the loop.
+struct seat *seat_create(sd_event *loop, const GPtrArray *players, bool is_service);
 void seat_destroy(struct seat *seat);
-// Call it with each new output config that has a card. What is lent out stays so.
-void seat_take(struct seat *seat);
+// Call it before the players get new outputs or a new config. What is lent out stays so.
+void seat_update(struct seat *seat, bool has_card, bool allows_switch);
 
-// A switch away goes: seat_leave, a load that lets go of the cards, and seat_hand_over. The cards
-// are closed and opened again, because on older kernels only the thread that opened one may give
-// up being its master.
-void seat_leave(struct seat *seat);
+// A switch away goes: seat_leave, letting go of the cards, and seat_hand_over. The cards are closed
+// and opened again, because on older kernels only the thread that opened one may give up being its
+// master. seat_leave and seat_return say whether the switch goes ahead.
+bool seat_leave(struct seat *seat);
 void seat_hand_over(struct seat *seat);
-void seat_return(struct seat *seat);
+bool seat_return(struct seat *seat);
 bool seat_is_away(const struct seat *seat);

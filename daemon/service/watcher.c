@@ -10,77 +10,112 @@
 // An editor's save is several changes.
 #define SETTLING_NS (50 * NS_PER_MS)
 #define MAX_LINKS 40
+#define SELF_EVENTS (IN_MOVE_SELF | IN_DELETE_SELF)
 #define ENTRY_EVENTS                                                                               \
     (IN_CLOSE_WRITE | IN_MOVED_TO | IN_MOVED_FROM | IN_CREATE | IN_DELETE | IN_ATTRIB)
+
+// A folder on the way to a file.
+struct step {
+    int descriptor; // inotify's, which other steps may have too
+    char *name;     // of its entry that matters, or NULL
+};
+
+struct watch {
+    char *path;
+    GArray *steps;
+    bool changed;
+};
 
 // Not sd_event_add_inotify, which can spin for ever on an event that no source wants any more.
 struct watcher {
     int fd;
+    int failure; // the errno, if there is no `events`
     sd_event_source *events;
-    char **paths;
-    GArray *watches;
+    GPtrArray *watches;
+    GHashTable *descriptors; // all that inotify has been given
     struct timer settling;
-    void (*on_change)(void *data);
+    void (*on_change)(void *data, const GPtrArray *paths);
     void *data;
 };
 
-struct watch {
-    int descriptor; // of a folder
-    char *name;     // of its entry that matters, or NULL
-};
-
-static void watch_finish(gpointer watch)
+static void step_finish(gpointer step)
 {
-    g_free(((struct watch *)watch)->name);
+    g_free(((struct step *)step)->name);
 }
 
-static GArray *create_watches(void)
+static struct watch *watch_create(const char *path)
 {
-    GArray *watches = g_array_new(FALSE, FALSE, sizeof(struct watch));
-    g_array_set_clear_func(watches, watch_finish);
-    return watches;
+    struct watch *watch = g_new(struct watch, 1);
+    *watch = (struct watch){
+        .path = g_strdup(path),
+        .steps = g_array_new(FALSE, FALSE, sizeof(struct step)),
+    };
+    g_array_set_clear_func(watch->steps, step_finish);
+    return watch;
+}
+
+static void watch_destroy(gpointer data)
+{
+    struct watch *watch = data;
+    g_array_unref(watch->steps);
+    g_free(watch->path);
+    g_free(watch);
 }
 
 // Without a name, it asks about the folder itself.
-static bool is_watched(const struct watcher *watcher, int descriptor, const char *name)
+static bool goes_through(const struct watch *watch, int descriptor, const char *name)
 {
-    for (guint i = 0; i < watcher->watches->len; i++) {
-        const struct watch *watch = &g_array_index(watcher->watches, struct watch, i);
-        if (watch->descriptor == descriptor && (!name || g_strcmp0(name, watch->name) == 0))
+    for (guint i = 0; i < watch->steps->len; i++) {
+        const struct step *step = &g_array_index(watch->steps, struct step, i);
+        if (step->descriptor == descriptor && (!name || g_strcmp0(name, step->name) == 0))
             return true;
     }
     return false;
 }
 
+static void take_event(struct watcher *watcher, const struct inotify_event *event)
+{
+    for (guint i = 0; i < watcher->watches->len; i++) {
+        struct watch *watch = watcher->watches->pdata[i];
+        if (event->mask & IN_Q_OVERFLOW ||
+            goes_through(watch, event->wd, event->len ? event->name : NULL)) {
+            watch->changed = true;
+            timer_set_within(&watcher->settling, SETTLING_NS);
+        }
+    }
+}
+
 static int on_events(G_GNUC_UNUSED sd_event_source *source, int fd, G_GNUC_UNUSED uint32_t events,
                      void *data)
 {
-    struct watcher *watcher = data;
     _Alignas(struct inotify_event) char buffer[4096];
     for (ssize_t at = 0, size = read(fd, buffer, sizeof buffer); at < size;) {
         const struct inotify_event *event = (const struct inotify_event *)(buffer + at);
-        if (event->mask & IN_Q_OVERFLOW ||
-            is_watched(watcher, event->wd, event->len ? event->name : NULL))
-            timer_set_within(&watcher->settling, SETTLING_NS);
+        take_event(data, event);
         at += (ssize_t)(sizeof *event + event->len);
     }
     return 0;
 }
 
 // Without a name, what goes on inside the folder wakes nobody.
-static void watch_folder(struct watcher *watcher, const char *folder, const char *name)
+static void add_step(struct watcher *watcher, struct watch *watch, const char *folder,
+                     const char *name)
 {
-    int descriptor =
-        inotify_add_watch(watcher->fd, folder,
-                          IN_MASK_ADD | IN_MOVE_SELF | IN_DELETE_SELF | (name ? ENTRY_EVENTS : 0));
-    if (descriptor >= 0)
-        g_array_append_vals(watcher->watches, &(struct watch){descriptor, g_strdup(name)}, 1);
-    else if (name)
-        log_event(LOG_WARNING, "cannot watch %s for changes: %s", folder, g_strerror(errno));
+    uint32_t mask = IN_MASK_ADD | SELF_EVENTS | (name ? ENTRY_EVENTS : 0);
+    int descriptor = watcher->events ? inotify_add_watch(watcher->fd, folder, mask) : -1;
+    if (descriptor >= 0) {
+        struct step step = {.descriptor = descriptor, .name = g_strdup(name)};
+        g_array_append_val(watch->steps, step);
+        g_hash_table_add(watcher->descriptors, GINT_TO_POINTER(descriptor));
+    } else if (name) {
+        const char *cause = g_strerror(watcher->events ? errno : watcher->failure);
+        log_event(LOG_WARNING, "cannot watch %s for changes: %s", folder, cause);
+    }
 }
 
 // Goes along the path as the kernel would, watching each step that could come to lead elsewhere.
-static void watch_path(struct watcher *watcher, const char *path, int links_left)
+static void add_steps(struct watcher *watcher, struct watch *watch, const char *path,
+                      int links_left)
 {
     g_auto(GStrv) names = g_strsplit(path, "/", -1);
     g_autofree char *folder = g_strdup(g_path_is_absolute(path) ? "/" : ".");
@@ -88,12 +123,12 @@ static void watch_path(struct watcher *watcher, const char *path, int links_left
         g_autofree char *entry = g_build_filename(folder, *name, NULL);
         g_autofree char *target = **name ? g_file_read_link(entry, NULL) : NULL;
         bool is_folder = g_file_test(entry, G_FILE_TEST_IS_DIR);
-        watch_folder(watcher, folder, target || !is_folder ? *name : NULL);
+        add_step(watcher, watch, folder, target || !is_folder ? *name : NULL);
         if (target && links_left > 0) {
             g_autofree char *rest = g_strjoinv("/", name + 1);
             g_autofree char *next =
                 g_build_filename(g_path_is_absolute(target) ? "" : folder, target, rest, NULL);
-            watch_path(watcher, next, links_left - 1);
+            add_steps(watcher, watch, next, links_left - 1);
         }
         if (target || !is_folder)
             return;
@@ -102,32 +137,50 @@ static void watch_path(struct watcher *watcher, const char *path, int links_left
     }
 }
 
+static gboolean remove_if_unused(gpointer descriptor, G_GNUC_UNUSED gpointer value, gpointer data)
+{
+    const struct watcher *watcher = data;
+    for (guint i = 0; i < watcher->watches->len; i++)
+        if (goes_through(watcher->watches->pdata[i], GPOINTER_TO_INT(descriptor), NULL))
+            return FALSE;
+    inotify_rm_watch(watcher->fd, GPOINTER_TO_INT(descriptor));
+    return TRUE;
+}
+
 static void on_settled(void *data)
 {
     struct watcher *watcher = data;
-    g_autoptr(GArray) old = watcher->watches;
-    watcher->watches = create_watches();
-    for (char **path = watcher->paths; *path; path++)
-        watch_path(watcher, *path, MAX_LINKS);
-    for (guint i = 0; i < old->len; i++)
-        if (!is_watched(watcher, g_array_index(old, struct watch, i).descriptor, NULL))
-            inotify_rm_watch(watcher->fd, g_array_index(old, struct watch, i).descriptor);
-    watcher->on_change(watcher->data);
+    g_autoptr(GPtrArray) changed = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < watcher->watches->len; i++) {
+        struct watch *watch = watcher->watches->pdata[i];
+        if (!watch->changed)
+            continue;
+        watch->changed = false;
+        g_array_set_size(watch->steps, 0);
+        add_steps(watcher, watch, watch->path, MAX_LINKS);
+        g_ptr_array_add(changed, g_strdup(watch->path));
+    }
+    g_hash_table_foreach_remove(watcher->descriptors, remove_if_unused, watcher);
+    if (changed->len > 0)
+        watcher->on_change(watcher->data, changed);
 }
 
-struct watcher *watcher_create(sd_event *loop, void (*on_change)(void *data), void *data)
+struct watcher *watcher_create(sd_event *loop,
+                               void (*on_change)(void *data, const GPtrArray *paths), void *data)
 {
     struct watcher *watcher = g_new(struct watcher, 1);
-    *watcher = (struct watcher){inotify_init1(IN_CLOEXEC | IN_NONBLOCK),
-                                NULL,
-                                g_new0(char *, 1),
-                                create_watches(),
-                                .on_change = on_change,
-                                .data = data};
-    // Should this fail, each watch says so.
-    if (watcher->fd >= 0 &&
-        sd_event_add_io(loop, &watcher->events, watcher->fd, EPOLLIN, on_events, watcher) >= 0)
-        sd_event_source_set_io_fd_own(watcher->events, true);
+    *watcher = (struct watcher){
+        .watches = g_ptr_array_new_with_free_func(watch_destroy),
+        .descriptors = g_hash_table_new(NULL, NULL),
+        .on_change = on_change,
+        .data = data,
+    };
+    watcher->fd = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
+    if (watcher->fd < 0)
+        watcher->failure = errno;
+    else
+        watcher->failure =
+            -sd_event_add_io(loop, &watcher->events, watcher->fd, EPOLLIN, on_events, watcher);
     timer_init(&watcher->settling, loop, on_settled, watcher);
     return watcher;
 }
@@ -136,15 +189,32 @@ void watcher_destroy(struct watcher *watcher)
 {
     timer_finish(&watcher->settling);
     sd_event_source_disable_unref(watcher->events);
-    g_array_unref(watcher->watches);
-    g_strfreev(watcher->paths);
+    if (watcher->fd >= 0)
+        close(watcher->fd);
+    g_ptr_array_unref(watcher->watches);
+    g_hash_table_unref(watcher->descriptors);
     g_free(watcher);
 }
 
-void watcher_set(struct watcher *watcher, char **paths)
+static gboolean has_path(gconstpointer watch, gconstpointer path)
 {
-    if (!g_strv_equal((const char *const *)paths, (const char *const *)watcher->paths))
-        timer_set_after(&watcher->settling, 0);
-    g_strfreev(watcher->paths);
-    watcher->paths = paths;
+    return g_str_equal(((const struct watch *)watch)->path, path);
+}
+
+void watcher_set(struct watcher *watcher, const GPtrArray *paths)
+{
+    g_autoptr(GPtrArray) old = watcher->watches;
+    watcher->watches = g_ptr_array_new_with_free_func(watch_destroy);
+    for (guint i = 0; i < paths->len; i++) {
+        guint position;
+        if (g_ptr_array_find_with_equal_func(old, paths->pdata[i], has_path, &position)) {
+            g_ptr_array_add(watcher->watches, g_ptr_array_steal_index(old, position));
+        } else {
+            struct watch *watch = watch_create(paths->pdata[i]);
+            add_steps(watcher, watch, watch->path, MAX_LINKS);
+            g_ptr_array_add(watcher->watches, watch);
+        }
+    }
+    if (old->len > 0)
+        g_hash_table_foreach_remove(watcher->descriptors, remove_if_unused, watcher);
 }

@@ -4,47 +4,88 @@
 
 struct cache {
     GHashTable *textures; // a list for each key
-    GHashTable *texts;
+    GHashTable *tilemaps, *texts;
+    GHashTable *last_texts; // by path
+    struct fonts *fonts;    // NULL until there is text
 };
+
+static GHashTable *create_table(GDestroyNotify destroy_value)
+{
+    return g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref,
+                                 destroy_value);
+}
 
 struct cache *cache_create(void)
 {
     struct cache *cache = g_new(struct cache, 1);
-    cache->textures =
-        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
-    cache->texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    *cache = (struct cache){
+        .textures = create_table((GDestroyNotify)g_ptr_array_unref),
+        .tilemaps = create_table(tilemap_unref),
+        .texts = create_table((GDestroyNotify)text_destroy),
+        .last_texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+    };
     return cache;
 }
 
 void cache_destroy(struct cache *cache)
 {
     g_hash_table_unref(cache->textures);
+    g_hash_table_unref(cache->tilemaps);
     g_hash_table_unref(cache->texts);
+    g_hash_table_unref(cache->last_texts);
+    g_clear_pointer(&cache->fonts, fonts_release);
     g_free(cache);
 }
 
-static GPtrArray *list_for(const struct cache *cache, const char *key)
+static GPtrArray *textures_for(const struct cache *cache, GBytes *key)
 {
     return key ? g_hash_table_lookup(cache->textures, key) : NULL;
 }
 
-void cache_add(struct cache *cache, struct texture *texture)
+static void keep_texture(struct cache *cache, struct texture *texture)
 {
     if (!texture->key)
         return;
-    GPtrArray *list = list_for(cache, texture->key);
+    GPtrArray *list = textures_for(cache, texture->key);
     if (!list) {
         list = g_ptr_array_new_with_free_func(texture_unref);
-        g_hash_table_insert(cache->textures, g_strdup(texture->key), list);
+        g_hash_table_insert(cache->textures, g_bytes_ref(texture->key), list);
     }
     if (!g_ptr_array_find(list, texture, NULL))
         g_ptr_array_add(list, texture_ref(texture));
 }
 
-const struct texture *cache_sample(const struct cache *cache, const char *key)
+static void keep_tilemap(struct cache *cache, struct tilemap *tilemap)
 {
-    const GPtrArray *list = list_for(cache, key);
-    return list ? list->pdata[0] : NULL;
+    if (tilemap->key)
+        g_hash_table_insert(cache->tilemaps, g_bytes_ref(tilemap->key), tilemap_ref(tilemap));
+}
+
+void cache_add_playlist(struct cache *cache, const struct playlist *playlist)
+{
+    for (struct layer_iterator each = {.playlist = playlist}; playlist_next_layer(&each);) {
+        const struct layer *layer = each.layer;
+        for (guint i = 0; i < layer_texture_count(layer); i++)
+            keep_texture(cache, layer_texture(layer, i));
+        if (layer->tilemap)
+            keep_tilemap(cache, layer->tilemap);
+        if (layer->text && layer->next_change.file)
+            g_hash_table_insert(cache->last_texts, g_strdup(layer->next_change.file),
+                                g_strdup(layer->text));
+    }
+}
+
+void cache_add_texture(struct cache *cache, GBytes *key, struct texture *texture)
+{
+    g_assert(!texture->key);
+    texture->key = key ? g_bytes_ref(key) : NULL;
+    keep_texture(cache, texture);
+}
+
+const int *cache_natural_size(const struct cache *cache, GBytes *key)
+{
+    const GPtrArray *list = textures_for(cache, key);
+    return list ? ((const struct texture *)list->pdata[0])->natural_size : NULL;
 }
 
 static bool has_shape(const struct texture *texture, const struct layout layout[AXES])
@@ -58,10 +99,10 @@ static bool has_shape(const struct texture *texture, const struct layout layout[
     return true;
 }
 
-struct texture *cache_take(const struct cache *cache, const char *key,
-                           const struct layout layout[AXES])
+struct texture *cache_find_texture(const struct cache *cache, GBytes *key,
+                                   const struct layout layout[AXES])
 {
-    const GPtrArray *list = list_for(cache, key);
+    const GPtrArray *list = textures_for(cache, key);
     for (guint i = 0; list && i < list->len; i++) {
         struct texture *texture = list->pdata[i];
         if (has_shape(texture, layout))
@@ -72,9 +113,10 @@ struct texture *cache_take(const struct cache *cache, const char *key,
 
 static bool has_slots(const struct texture *texture, const uint8_t *slots)
 {
-    return slots ? texture_is_indexed(texture) &&
-                       memcmp(texture->slots, slots, (size_t)texture->color_table.count) == 0
-                 : !texture_is_indexed(texture);
+    if (!slots)
+        return !texture_is_indexed(texture);
+    return texture_is_indexed(texture) &&
+           memcmp(texture->slots, slots, (size_t)texture->color_table.count) == 0;
 }
 
 bool cache_translate(struct cache *cache, struct texture **texture, const uint8_t *slots,
@@ -83,24 +125,48 @@ bool cache_translate(struct cache *cache, struct texture **texture, const uint8_
     if (has_slots(*texture, slots))
         return true;
     struct texture *copy = NULL;
-    const GPtrArray *list = list_for(cache, (*texture)->key);
+    const GPtrArray *list = textures_for(cache, (*texture)->key);
     for (guint i = 0; list && i < list->len && !copy; i++)
         if (has_shape(list->pdata[i], (*texture)->layout) && has_slots(list->pdata[i], slots))
             copy = texture_ref(list->pdata[i]);
-    if (!copy && !(copy = texture_translate(*texture, slots, error)))
+    if (!copy)
+        copy = texture_translate(*texture, slots, error);
+    if (!copy)
         return false;
-    cache_add(cache, copy);
+    keep_texture(cache, copy);
     texture_unref(*texture);
     *texture = copy;
     return true;
 }
 
-void cache_add_text(struct cache *cache, const char *path, const char *text)
+void cache_add_tilemap(struct cache *cache, GBytes *key, struct tilemap *tilemap)
 {
-    g_hash_table_insert(cache->texts, g_strdup(path), g_strdup(text));
+    g_assert(!tilemap->key);
+    tilemap->key = g_bytes_ref(key);
+    keep_tilemap(cache, tilemap);
 }
 
-const char *cache_text(const struct cache *cache, const char *path)
+struct tilemap *cache_find_tilemap(const struct cache *cache, GBytes *key)
 {
-    return g_hash_table_lookup(cache->texts, path);
+    return tilemap_ref(g_hash_table_lookup(cache->tilemaps, key));
+}
+
+const struct text *cache_lay_out_text(struct cache *cache, const struct text_request *request,
+                                      GError **error)
+{
+    if (!cache->fonts)
+        cache->fonts = fonts_acquire();
+    g_autoptr(GBytes) key = text_request_key(request, cache->fonts);
+    struct text *text = g_hash_table_lookup(cache->texts, key);
+    if (text)
+        return text;
+    text = text_create(request, cache->fonts, error);
+    if (text)
+        g_hash_table_insert(cache->texts, g_bytes_ref(text_key(text)), text);
+    return text;
+}
+
+const char *cache_last_text(const struct cache *cache, const char *path)
+{
+    return g_hash_table_lookup(cache->last_texts, path);
 }

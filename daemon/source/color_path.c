@@ -1,7 +1,5 @@
 #include "source/color_path.h"
 
-#include "source/cache.h"
-
 // Without byte shuffles, a lookup costs about as much as drawing this many layers in true colour
 // rather than in 8 bits.
 #define LAYERS_THAT_PAY_FOR_A_SLOW_LOOKUP 2.5
@@ -12,7 +10,7 @@ struct merger {
     int size;          // counts on past the capacity, for the message
 };
 
-// A cycling colour changes colour by itself, so it shares its index with no other.
+// A cycling colour changes by itself, so it shares its index with no other.
 static void merge_colors(struct merger *merger, const struct color_table *color_table,
                          uint8_t *slots)
 {
@@ -35,7 +33,7 @@ static bool count_colors(const GPtrArray *layers, int *count, GError **error)
     for (guint i = 0; i < layers->len; i++) {
         struct layer *layer = layers->pdata[i];
         for (guint j = 0; layer->config && j < layer_texture_count(layer); j++) {
-            const struct texture *texture = *layer_texture(layer, j);
+            const struct texture *texture = layer_texture(layer, j);
             if (texture->soft)
                 continue;
             if (!texture_is_indexed(texture))
@@ -108,13 +106,19 @@ static bool apply_to_texture(struct texture **texture, struct merger *merger, st
            cache_translate(cache, texture, shares ? slots : NULL, error);
 }
 
+// Only a tile map from the cache is shared, and that has no indexed texture to replace.
+static struct texture **texture_of(struct layer *layer, guint number)
+{
+    return layer->tilemap ? &tilemap_tile(layer->tilemap, number)->texture : &layer->texture;
+}
+
 static bool apply_to_layers(GPtrArray *layers, bool backdrops, struct merger *merger,
                             struct cache *cache, GError **error)
 {
     for (guint i = 0; i < layers->len; i++) {
         struct layer *layer = layers->pdata[i];
         for (guint j = 0; backdrops == !layer->config && j < layer_texture_count(layer); j++)
-            if (!apply_to_texture(layer_texture(layer, j), merger, cache, error))
+            if (!apply_to_texture(texture_of(layer, j), merger, cache, error))
                 return false;
     }
     return true;
@@ -129,6 +133,6 @@ bool color_path_apply(GPtrArray *layers, const struct scene_config *config,
     GError *error = NULL;
     if (!apply_to_layers(layers, false, merger, context->cache, &error) ||
         !apply_to_layers(layers, true, merger, context->cache, &error))
-        build_reject(context, &config->section, NULL, NULL, &error);
+        build_reject(context->report, &config->section, NULL, NULL, &error);
     return indexed;
 }

@@ -3,6 +3,7 @@
 
 #include "compose/kernels.h"
 #include "scene/layer.h"
+#include "source/build_context.h"
 
 // On the 8-bit path, the layers with hard edges get one palette. Layers with
 // translucent pixels are blended over them in true colour. Returns whether it is the 8-bit path.

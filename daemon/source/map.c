@@ -1,6 +1,8 @@
-#include "source/map.h"
-
-#include "source/image_request.h"
+// The kind of layer that is a text file of characters, and the [tile] sections that draw them.
+#include "source/grid.h"
+#include "source/kind.h"
+#include "source/map_file.h"
+#include "source/tile.h"
 
 // What a map character stands for: one cell of a tile.
 struct part {
@@ -9,14 +11,12 @@ struct part {
 };
 
 struct builder {
-    const struct layer_config *layer;
+    struct layer *layer;
     const struct map *map;
-    const struct layout *layout;
-    const struct motion *motion;
     const struct build_context *context;
     GHashTable *parts;   // by character
     GHashTable *numbers; // 1 + the position in the tile map's list, by tile_config
-    struct tilemap *tilemap;
+    GArray *edges[AXES]; // where each cell begins, and the last ends, in screen pixels
 };
 
 static char *character_text(gunichar character)
@@ -47,95 +47,25 @@ static bool list_parts(struct builder *builder, const struct tile_config *tile)
     return true;
 }
 
-static bool is_one_character(const struct tile_config *tile)
-{
-    return tile->characters.columns * tile->characters.rows == 1;
-}
-
-static bool shifts(const struct tile_config *tile, enum axis axis)
-{
-    return !ratio_equal(tile->follow, ratio_of(1, 1)) ||
-           tile->art.speed[axis].pixels.numerator != 0;
-}
-
-static bool check_tile_size(const struct tile_config *tile, const int cell[AXES],
-                            const int size[AXES], GError **error)
-{
-    int64_t width = (int64_t)tile->characters.columns * cell[X];
-    int64_t height = (int64_t)tile->characters.rows * cell[Y];
-    return is_one_character(tile) || (size[X] == width && size[Y] == height) ||
-           fail(error,
-                "is %dx%d, but %dx%d cells of %dx%d make %" G_GINT64_FORMAT "x%" G_GINT64_FORMAT,
-                size[X], size[Y], tile->characters.columns, tile->characters.rows, cell[X], cell[Y],
-                width, height);
-}
-
-struct sizing {
-    const struct tile_config *tile;
-    const struct builder *builder;
-};
-
-// At a fractional scale some cells are a pixel larger than others. A tile that stays on the grid
-// is made large enough for those, or its opposite edge would show as a hairline.
-static bool lay_out_tile(const void *data, const int natural_size[AXES], struct layout layout[AXES],
-                         GError **error)
-{
-    const struct sizing *sizing = data;
-    struct ratio size[AXES];
-    for (int axis = X; axis < AXES; axis++) {
-        size[axis] = ratio_times(sizing->builder->layout[axis].scale, natural_size[axis]);
-        if (!shifts(sizing->tile, axis))
-            size[axis] = ratio_of(-ratio_floor_times(ratio_times(size[axis], -1), 1), 1);
-    }
-    return check_tile_size(sizing->tile, sizing->builder->layer->cell, natural_size, error) &&
-           layout_pattern(layout, size, error);
-}
-
-static bool load_tile(const struct builder *builder, const struct tile_config *config,
-                      struct tile *tile)
-{
-    const struct build_context *context = builder->context;
-    const struct art_config *art = &config->art;
-    struct image_request request = {
-        {art->filter == FILTER_AUTO ? builder->layer->art.filter : art->filter,
-         builder->layer->opacity, art->fps, art->cycles},
-        lay_out_tile,
-        &(struct sizing){config, builder}};
-    struct layout layout[AXES];
-    tile->texture = config->charset ? picture_from_charset(context, config, &request, layout)
-                                    : picture_from_file(context, art, &request, layout);
-    tile->follow = ratio_to_double(config->follow);
-    for (int axis = X; tile->texture && axis < AXES; axis++) {
-        // A tile of several characters stands where it was put, so only a map of whole tiles lets
-        // it run on.
-        int cells = axis == X ? config->characters.columns : config->characters.rows;
-        tile->unbroken[axis] = shifts(config, axis) && builder->map->size[axis] % cells == 0;
-        struct motion *motion = &tile->motion[axis];
-        if (!motion_init(motion, art, axis, context->screen, context->report))
-            return false;
-        motion->velocity = ratio_add(
-            motion->velocity, ratio_multiply(config->follow, builder->motion[axis].velocity));
-    }
-    return tile->texture != NULL;
-}
-
 static bool use_character(struct builder *builder, gunichar character, size_t position)
 {
     const struct part *part = g_hash_table_lookup(builder->parts, GUINT_TO_POINTER(character));
     if (!part) {
         g_autofree char *text = character_text(character);
         size_t width = (size_t)builder->map->size[X];
-        report_error(builder->context->report, section_place(&builder->layer->art.section, "map"),
+        report_error(builder->context->report,
+                     section_place(&builder->layer->config->art.section, "map"),
                      "%s:%zu: no [tile] has the character \"%s\" in column %zu",
-                     builder->layer->map, position / width + 1, text, position % width + 1);
+                     builder->layer->config->map, position / width + 1, text, position % width + 1);
         return false;
     }
     gpointer config = (gpointer)part->config;
     if (g_hash_table_contains(builder->numbers, config))
         return true;
-    GArray *tiles = builder->tilemap->tiles;
-    struct tile tile = {.name = g_strdup(part->config->art.section.name)};
-    bool loaded = !part->config->art.section.broken && load_tile(builder, part->config, &tile);
+    GArray *tiles = builder->layer->tilemap->tiles;
+    struct tile tile;
+    bool loaded =
+        tile_build(&tile, part->config, builder->layer, builder->map->size, builder->context);
     g_array_append_val(tiles, tile);
     g_hash_table_insert(builder->numbers, config, GUINT_TO_POINTER(tiles->len));
     g_hash_table_add(builder->context->used_tiles, config);
@@ -160,59 +90,103 @@ static bool load_tiles(struct builder *builder)
 
 static int to_screen(const struct builder *builder, enum axis axis, int64_t map_pixels)
 {
-    return (int)ratio_round(ratio_times(builder->layout[axis].scale, map_pixels));
+    return (int)ratio_round(ratio_times(builder->layer->layout[axis].scale, map_pixels));
 }
 
-static int cell_edge(const void *data, enum axis axis, int cell)
+static GArray *find_edges(const struct builder *builder, enum axis axis)
 {
-    const struct builder *builder = data;
-    return cell == builder->map->size[axis]
-               ? builder->layout[axis].size
-               : to_screen(builder, axis, (int64_t)cell * builder->layer->cell[axis]);
+    const struct layer *layer = builder->layer;
+    GArray *edges = g_array_new(FALSE, FALSE, sizeof(int));
+    for (int64_t cell = 0; cell < builder->map->size[axis]; cell++) {
+        int edge = to_screen(builder, axis, cell * layer->config->cell[axis]);
+        g_array_append_val(edges, edge);
+    }
+    return g_array_append_val(edges, layer->layout[axis].size);
 }
 
 // Where the pattern's column 0 lies on the upright map, for one cell.
 static int pattern_origin(const struct builder *builder, const struct part *part,
                           const struct tile *tile, enum axis axis, int cell)
 {
-    int64_t corner = (int64_t)(cell - part->cell[axis]) * builder->layer->cell[axis];
-    if (is_one_character(part->config))
+    int64_t corner = (int64_t)(cell - part->cell[axis]) * builder->layer->config->cell[axis];
+    if (tile_is_one_character(part->config))
         corner -= corner % tile->texture->natural_size[axis];
     // At a fractional scale, copies of a tile differ in size by a pixel. One that shifts must not
     // start anew with each, or it would shimmer as the joints pass over it.
-    if (shifts(part->config, axis))
+    if (tile_shifts(part->config, axis))
         corner = floor_modulo(corner, tile->texture->natural_size[axis]);
     return to_screen(builder, axis, corner);
 }
 
-static int find_tile(const void *data, const int cell[AXES], int origin[AXES])
+static struct cell cell_at(const void *data, const int at[AXES])
 {
     const struct builder *builder = data;
-    gunichar character = builder->map->cells[(ptrdiff_t)cell[Y] * builder->map->size[X] + cell[X]];
+    const struct map *map = builder->map;
+    struct cell cell = {.tile = NO_TILE};
+    int place[AXES];
+    for (int axis = X; axis < AXES; axis++) {
+        place[axis] = edges_find(builder->edges[axis], at[axis]);
+        cell.area.start[axis] = g_array_index(builder->edges[axis], int, place[axis]);
+        cell.area.end[axis] = g_array_index(builder->edges[axis], int, place[axis] + 1);
+    }
+    gunichar character = map->cells[(ptrdiff_t)place[Y] * map->size[X] + place[X]];
     if (character == MAP_CLEAR)
-        return -1;
+        return cell;
     const struct part *part = g_hash_table_lookup(builder->parts, GUINT_TO_POINTER(character));
-    int number = GPOINTER_TO_INT(g_hash_table_lookup(builder->numbers, part->config)) - 1;
+    cell.tile = GPOINTER_TO_INT(g_hash_table_lookup(builder->numbers, part->config)) - 1;
+    const struct tile *tile = tilemap_tile(builder->layer->tilemap, (guint)cell.tile);
     for (int axis = X; axis < AXES; axis++)
-        origin[axis] = pattern_origin(builder, part, tilemap_tile(builder->tilemap, (guint)number),
-                                      axis, cell[axis]);
-    return number;
+        cell.origin[axis] = pattern_origin(builder, part, tile, axis, place[axis]);
+    return cell;
 }
 
-struct tilemap *charmap_create(const struct layer_config *layer, const struct map *map,
-                               const struct layout layout[AXES], const struct motion motion[AXES],
-                               const struct build_context *context)
+// What is wrong with a tile is reported, and sets no error.
+static bool build_tilemap(struct layer *layer, const struct map *map,
+                          const struct build_context *context, GError **error)
 {
-    struct tilemap *tilemap = tilemap_create();
+    const int *cell = layer->config->cell;
+    const int natural_size[AXES] = {map->size[X] * cell[X], map->size[Y] * cell[Y]};
+    if (!layout_layer(layer->layout, layer->config, natural_size, context->screen, error))
+        return false;
     g_autoptr(GHashTable) parts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
-    struct builder builder = {layer, map, layout, motion, context, parts, numbers, tilemap};
-    struct grid grid = {{map->size[X], map->size[Y]}, cell_edge, find_tile, &builder};
-    GError *error = NULL;
-    if (load_tiles(&builder) &&
-        (tilemap_place_tiles(tilemap, &grid, &context->screen->rotation, &error) ||
-         build_reject(context, &layer->art.section, "map", layer->map, &error)))
-        return tilemap;
-    tilemap_destroy(tilemap);
-    return NULL;
+    struct builder builder = {
+        .layer = layer,
+        .map = map,
+        .context = context,
+        .parts = parts,
+        .numbers = numbers,
+    };
+    layer->tilemap = tilemap_create();
+    if (!load_tiles(&builder))
+        return false;
+    g_autoptr(GArray) columns = find_edges(&builder, X);
+    g_autoptr(GArray) rows = find_edges(&builder, Y);
+    builder.edges[X] = columns;
+    builder.edges[Y] = rows;
+    const struct grid grid = {
+        .size = {layer->layout[X].size, layer->layout[Y].size},
+        .edge_count = {map->size[X], map->size[Y]},
+        .cell_at = cell_at,
+        .data = &builder,
+    };
+    return grid_fill_tilemap(&grid, &context->screen->rotation, layer->tilemap, error);
 }
+
+static bool build(struct layer *layer, const struct build_context *context)
+{
+    const struct layer_config *config = layer->config;
+    struct map map = {0};
+    GError *error = NULL;
+    bool built = map_load(&map, config->map, &error) && build_tilemap(layer, &map, context, &error);
+    if (error)
+        build_reject(context->report, &config->art.section, "map", config->map, &error);
+    map_finish(&map);
+    return built;
+}
+
+const struct layer_kind map_kind = {
+    .keys = "map",
+    .default_depth = DEPTH_REFERENCE,
+    .build = build,
+};

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/image.h"
-#include "source/layout.h"
+#include "scene/layout.h"
 
 // Fills `bitmaps` with one for each frame. The pixels are what bitmap_add_row takes for `format`.
 bool sampler_make_bitmaps(struct bitmap **bitmaps, const struct image *image,

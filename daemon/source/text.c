@@ -1,149 +1,122 @@
-#include "source/text.h"
-
-#include <math.h>
-#include <string.h>
-
+// The kind of layer that shows words: from the INI file, from a text file, or the time.
 #include "base/clock.h"
 #include "base/file.h"
-#include "source/cache.h"
-#include "source/image_request.h"
-#include "source/text_slices.h"
+#include "source/kind.h"
+#include "source/text_picture.h"
+#include "source/time_format.h"
 
-// Up to this width a ticker is one picture, which is quicker to draw than its slices.
-#define MAX_WHOLE_TICKER 16384
-#define TICKER_GAP_EMS 2
 #define MAX_FILE_BYTES (1 << 20)
 
-// Fills in each %Z, for which a zone that is only an offset has no name.
-static char *name_zone(const char *format, const char *name)
+static const char keys[] = "text text_file clock";
+
+static struct place place_of(const struct layer *layer)
 {
-    GString *named = g_string_new(NULL);
-    for (gssize length; *format; format += length) {
-        length = format[0] == '%' && format[1] ? 2 : 1;
-        bool is_zone = g_str_has_prefix(format, "%Z");
-        g_string_append_len(named, is_zone ? name : format, is_zone ? -1 : length);
-    }
-    return g_string_free(named, FALSE);
+    const struct section *section = &layer->config->art.section;
+    return section_place(section, section_first_set(section, keys));
 }
 
-static char *format_time(const char *format, int64_t time_ns)
+static char *read_words(const char *path, GError **error)
 {
-    // GLib would keep the time zone that it met first, where the C library follows a change.
-    struct tm local = local_time_at(time_ns);
-    g_autoptr(GTimeZone) zone = g_time_zone_new_offset((gint32)local.tm_gmtoff);
-    g_autoptr(GDateTime) utc = g_date_time_new_from_unix_utc(time_ns / NS_PER_SECOND);
-    g_autoptr(GDateTime) time = g_date_time_to_timezone(utc, zone);
-    g_autofree char *named = name_zone(format, local.tm_zone ? local.tm_zone : "");
-    char *text = g_date_time_format(time, named);
-    return text ? text : g_strdup("");
-}
-
-int64_t caption_period_ns(const struct layer_config *config)
-{
-    if (!config->text.clock)
-        return TIME_NEVER;
-    g_autofree char *first = format_time(config->text.clock, 0);
-    g_autofree char *second = format_time(config->text.clock, NS_PER_SECOND);
-    return g_str_equal(first, second) ? NS_PER_MINUTE : NS_PER_SECOND;
-}
-
-static char *read_words(const struct text_config *text, GError **error)
-{
-    g_auto(GStrv) lines = file_read_lines(text->file, MAX_FILE_BYTES, error);
-    for (char **line = lines; line && *line; line++)
-        g_strchomp(*line);
-    g_autofree char *words = lines ? g_strchomp(g_strjoinv("\n", lines)) : NULL;
-    return words && text_check(words, text->markup, error) ? g_steal_pointer(&words) : NULL;
-}
-
-char *caption_words(const struct layer_config *config, const struct build_context *context)
-{
-    const struct text_config *text = &config->text;
-    if (text->lines)
-        return g_strdup(text->lines->str);
-    if (text->clock)
-        return format_time(text->clock, context->unix_ns);
-    g_autoptr(GError) error = NULL;
-    char *words = read_words(text, &error);
-    if (words)
-        return words;
-    if (!context->lenient && g_file_test(text->file, G_FILE_TEST_EXISTS)) {
-        build_reject(context, &config->art.section, "text_file", text->file, &error);
+    g_auto(GStrv) lines = file_read_lines(path, MAX_FILE_BYTES, error);
+    if (!lines)
         return NULL;
-    }
-    const char *last = cache_text(context->cache, text->file);
-    report_warning(context->report, section_place(&config->art.section, "text_file"), "%s: %s; %s",
-                   text->file, error->message,
-                   last && *last ? "the last text stays" : "nothing shows meanwhile");
-    return g_strdup(last ? last : "");
+    for (char **line = lines; *line; line++)
+        g_strchomp(*line);
+    return g_strchomp(g_strjoinv("\n", lines));
 }
 
-static int to_pixels(const struct screen *screen, struct length length, enum axis axis)
+static char *current_words(const struct text_config *text, int64_t unix_ns, GError **error)
 {
-    int64_t pixels =
-        length.unit == LENGTH_UNSET ? 0 : ratio_round(screen_length(screen, length, axis));
-    return (int)MIN(pixels, BITMAP_MAX_SIDE);
+    if (text->file)
+        return read_words(text->file, error);
+    if (text->clock)
+        return time_format(text->clock, unix_ns);
+    return g_strdup(text->lines->str);
 }
 
-static struct text_style style_of(const struct layer *layer, const struct screen *screen)
+// Leaves the layer as it is on failure.
+static bool set_words(struct layer *layer, const char *words, const struct build_context *context,
+                      GError **error)
 {
-    const struct layer_config *config = layer->config;
-    const struct text_config *text = &config->text;
-    const struct section *section = &config->art.section;
-    struct text_style style = {
-        .font = text->font,
-        .em = ratio_to_double(screen_length(screen, text->size, Y)),
-        .outline_width = ratio_to_double(screen_length(screen, text->outline.width, Y)),
-        .color = text->color,
-        .outline_color = text->outline.color,
-        .background = text->background,
-        .align = section_sets(section, "align") ? (double)text->align / 2 : -1,
-        .padding = to_pixels(screen, text->padding, Y),
-        .size = {to_pixels(screen, config->size[X], X), to_pixels(screen, config->size[Y], Y)},
-        .widest = screen->size[X],
-        .markup = text->markup,
-        .ticker = motion_moves(&layer->motion[X]) && !section_sets(section, "width"),
-    };
-    style.gap = section_sets(section, "gap")
-                    ? to_pixels(screen, config->gap, X)
-                    : (int)lround(MIN(TICKER_GAP_EMS * style.em, BITMAP_MAX_SIDE));
-    bool once = section_sets(section, "repeat") && !(config->repeat & REPEAT_X);
-    style.last_gap = once ? screen->size[X] : style.gap;
-    return style;
-}
-
-static bool draw(struct layer *layer, const struct text *text, bool ticker,
-                 const struct build_context *context, GError **error)
-{
-    struct layout *layout = layer->layout;
-    if (!layout_text(layout, layer->config, (const int[]){text_size(text, X), text_size(text, Y)},
-                     ticker, context->screen, error))
+    struct text_picture picture;
+    if (!text_picture_init(&picture, words, layer->config, context, error))
         return false;
-    layout_extend(layout, text_extent(text));
-    layout_crop(layout, context->screen);
-    struct texture_options options = {.opacity = layer->config->opacity, .apart = true};
-    if (ticker && layout[X].size > MAX_WHOLE_TICKER)
-        return (layer->tilemap =
-                    ticker_create(text, layout, layer->motion, &options, context, error));
-
-    return (layer->texture = picture_from_text(context, text, &options, layout, error));
+    // A clock would say the same with every tick.
+    bool told_already = layer->text && layer->config->text.clock;
+    for (guint i = 0; picture.remarks && !told_already && i < picture.remarks->len; i++)
+        report_warning(context->report, place_of(layer), "%s",
+                       (const char *)picture.remarks->pdata[i]);
+    texture_unref(layer->texture);
+    tilemap_unref(layer->tilemap);
+    g_free(layer->text);
+    layer->texture = picture.texture;
+    layer->tilemap = picture.tilemap;
+    layer->text = g_strdup(words);
+    memcpy(layer->layout, picture.layout, sizeof layer->layout);
+    return true;
 }
 
-bool caption_build(struct layer *layer, const struct build_context *context)
+static bool follow_source(struct layer *layer, const struct build_context *context, GError **error)
 {
-    const struct layer_config *config = layer->config;
-    const char *key = config->text.lines ? "text" : config->text.clock ? "clock" : "text_file";
-    for (int axis = X; axis < AXES; axis++)
-        layer->layout[axis] = (struct layout){.period = PERIOD_NEVER};
-    if (!layer->words[strspn(layer->words, " \t\n")])
-        return true;
-    struct text_style style = style_of(layer, context->screen);
-    GError *error = NULL;
-    struct text *text = text_create(layer->words, &style, &error);
-    bool drawn = text && draw(layer, text, style.ticker, context, &error);
-    for (guint i = 0; text && i < text_remarks(text)->len; i++)
-        report_warning(context->report, section_place(&config->art.section, key), "%s",
-                       (const char *)text_remarks(text)->pdata[i]);
-    text_destroy(text);
-    return drawn || build_reject(context, &config->art.section, key, config->text.file, &error);
+    g_autofree char *words = current_words(&layer->config->text, context->unix_ns, error);
+    if (!words)
+        return false;
+    return g_strcmp0(words, layer->text) == 0 || set_words(layer, words, context, error);
 }
+
+// It is told once for as long as it lasts.
+static void set_problem(struct layer *layer, const GError *error, struct report *report)
+{
+    const char *file = layer->config->text.file;
+    if (g_strcmp0(layer->problem, error->message) == 0)
+        return;
+    g_free(layer->problem);
+    layer->problem = g_strdup(error->message);
+    report_warning(report, place_of(layer), "%s%s%s; %s", file ? file : "", file ? ": " : "",
+                   error->message,
+                   *layer->text ? "the last text stays" : "nothing shows meanwhile");
+}
+
+static bool build(struct layer *layer, const struct build_context *context)
+{
+    const char *file = layer->config->text.file;
+    layer->tap_anywhere = true;
+    g_autoptr(GError) error = NULL;
+    if (follow_source(layer, context, &error))
+        return true;
+    // A file that is missing may yet come.
+    if (!file || (!context->lenient && g_file_test(file, G_FILE_TEST_EXISTS)))
+        return build_reject(context->report, &layer->config->art.section, place_of(layer).key, file,
+                            &error);
+    const char *last = cache_last_text(context->cache, file);
+    if (!last || !set_words(layer, last, context, NULL))
+        set_words(layer, "", context, NULL);
+    set_problem(layer, error, context->report);
+    return true;
+}
+
+static struct layer_change next_change(const struct layer_config *config, int64_t unix_ns)
+{
+    const char *clock = config->text.clock;
+    return (struct layer_change){
+        .unix_ns = clock ? time_format_next_change(clock, unix_ns) : TIME_NEVER,
+        .file = config->text.file,
+    };
+}
+
+static void build_successor(struct layer *copy, const struct build_context *context)
+{
+    g_autoptr(GError) error = NULL;
+    if (follow_source(copy, context, &error))
+        g_clear_pointer(&copy->problem, g_free);
+    else
+        set_problem(copy, error, context->report);
+}
+
+const struct layer_kind text_kind = {
+    .keys = keys,
+    .default_depth = DEPTH_NONE,
+    .build = build,
+    .next_change = next_change,
+    .build_successor = build_successor,
+};

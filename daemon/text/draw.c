@@ -1,66 +1,14 @@
-#include <math.h>
+// Draws any part of a text, at the cost of the lines that reach into it.
+#include <string.h>
 
 #include "base/cairo_image.h"
 #include "text/typeset.h"
 
-// A stretch with no character in it is cut up too, so that its parts are found to be alike.
-#define MAX_CUT 256
-
-static int compare_integers(gconstpointer a, gconstpointer b)
-{
-    return *(const int *)a - *(const int *)b;
-}
-
-GArray *text_cuts(const struct text *text)
-{
-    g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(int));
-    for (guint i = 0; i < text->pieces->len; i++) {
-        const struct piece *piece = &g_array_index(text->pieces, struct piece, i);
-        g_autoptr(PangoLayoutIter) iterator = pango_layout_get_iter(piece->layout);
-        do {
-            PangoRectangle cluster;
-            pango_layout_iter_get_cluster_extents(iterator, NULL, &cluster);
-            int x = CLAMP(piece->at[X] + PANGO_PIXELS(cluster.x), 0, text->size[X]);
-            g_array_append_val(starts, x);
-        } while (pango_layout_iter_next_cluster(iterator));
-    }
-    g_array_append_val(starts, text->size[X]);
-    g_array_sort(starts, compare_integers);
-
-    GArray *cuts = g_array_new(FALSE, FALSE, sizeof(int));
-    int x = 0;
-    g_array_append_val(cuts, x);
-    for (guint i = 0; i < starts->len; i++)
-        while (x < g_array_index(starts, int, i)) {
-            x = MIN(x + MAX_CUT, g_array_index(starts, int, i));
-            g_array_append_val(cuts, x);
-        }
-    return cuts;
-}
-
-// How far ink is looked for outside a piece.
-static int reach_of(const struct text *text)
-{
-    return (int)ceil(text->style.em + text->style.outline_width);
-}
-
-struct area text_extent(const struct text *text)
-{
-    struct area extent = {.end = {text->size[X], text->size[Y]}};
-    int outline = (int)ceil(text->style.outline_width), reach = reach_of(text);
-    for (guint i = 0; i < text->pieces->len; i++) {
-        const struct piece *piece = &g_array_index(text->pieces, struct piece, i);
-        PangoRectangle ink;
-        pango_layout_get_pixel_extents(piece->layout, &ink, NULL);
-        for (int axis = X; ink.width > 0 && axis < (text->cut_off ? Y : AXES); axis++) {
-            int start = piece->at[axis] + (axis == X ? ink.x : ink.y) - outline;
-            int end = start + (axis == X ? ink.width : ink.height) + 2 * outline;
-            extent.start[axis] = CLAMP(start, -reach, extent.start[axis]);
-            extent.end[axis] = MAX(extent.end[axis], MIN(end - reach, text->size[axis]) + reach);
-        }
-    }
-    return extent;
-}
+// Smoothing and hinting may put ink a little outside what a font says of it.
+#define INK_MARGIN 2
+// Past these, an outline is stroked on no more than the area that is wanted.
+#define MAX_STROKED_WIDTH 16384
+#define MAX_STROKED_PIXELS (16 << 20)
 
 static void use_color(cairo_t *cairo, uint32_t color)
 {
@@ -68,51 +16,98 @@ static void use_color(cairo_t *cairo, uint32_t color)
                           color_channel(color, 0) / 255.0, color_alpha(color) / 255.0);
 }
 
-static void trace_pieces(cairo_t *cairo, const struct text *text, const int start[AXES],
-                         const int size[AXES], void (*trace)(cairo_t *cairo, PangoLayout *layout))
+static struct area reach_of(const struct text_line *line)
 {
-    int reach = reach_of(text);
-    for (guint i = 0; i < text->pieces->len; i++) {
-        const struct piece *piece = &g_array_index(text->pieces, struct piece, i);
-        bool near = true;
-        for (int axis = X; axis < AXES; axis++)
-            near &= piece->at[axis] - reach < start[axis] + size[axis] &&
-                    piece->at[axis] + piece->size[axis] + reach > start[axis];
-        if (!near)
+    struct area reach = line->ink;
+    for (int axis = X; axis < AXES; axis++) {
+        reach.start[axis] -= INK_MARGIN;
+        reach.end[axis] += INK_MARGIN;
+    }
+    return reach;
+}
+
+static bool overlap(const struct area *a, const struct area *b, enum axis axis)
+{
+    return a->start[axis] < b->end[axis] && b->start[axis] < a->end[axis];
+}
+
+static void trace_lines(cairo_t *cairo, const struct text *text, const struct area *canvas,
+                        const struct area *wanted,
+                        void (*trace)(cairo_t *cairo, PangoLayoutLine *line))
+{
+    for (guint i = 0; i < text->lines->len; i++) {
+        const struct text_line *line = &g_array_index(text->lines, struct text_line, i);
+        const struct area reach = reach_of(line);
+        if (!overlap(&reach, wanted, Y) || !overlap(&reach, canvas, X))
             continue;
-        cairo_move_to(cairo, piece->at[X] - start[X], piece->at[Y] - start[Y]);
-        trace(cairo, piece->layout);
+        cairo_move_to(cairo, line->x - canvas->start[X], line->baseline - canvas->start[Y]);
+        trace(cairo, line->pango);
     }
 }
 
-struct image *text_draw(const struct text *text, const int start[AXES], const int size[AXES],
-                        GError **error)
+// Only the rows of `wanted` are complete.
+static struct image *draw_on(const struct area *canvas, const struct text *text,
+                             const struct area *wanted, GError **error)
 {
     const struct text_style *style = &text->style;
-    if (MAX(size[X], size[Y]) > CAIRO_IMAGE_MAX_SIDE) {
-        error_set(
-            error,
-            "comes to %dx%d screen pixels, past the limit of %d a side for text that is no ticker",
-            size[X], size[Y], CAIRO_IMAGE_MAX_SIDE);
-        return NULL;
-    }
+    const int *start = canvas->start, size[AXES] = {area_size(canvas, X), area_size(canvas, Y)};
     IMAGE_SCOPED struct image *image = image_create(size[X], size[Y], 1, false, error);
     if (!image)
         return NULL;
     cairo_t *cairo = cairo_image_open(image);
+    int left = MAX(-start[X], 0), right = MIN(text->size[X] - start[X], size[X]);
+    int top = MAX(-start[Y], 0), bottom = MIN(text->size[Y] - start[Y], size[Y]);
     use_color(cairo, style->background);
-    cairo_rectangle(cairo, MAX(-start[X], 0), MAX(-start[Y], 0),
-                    MIN(text->size[X] - MAX(start[X], 0), size[X]),
-                    MIN(text->size[Y] - MAX(start[Y], 0), size[Y]));
+    cairo_rectangle(cairo, left, top, MAX(right - left, 0), MAX(bottom - top, 0));
     cairo_fill(cairo);
     if (style->outline_width > 0) {
         use_color(cairo, style->outline_color);
         cairo_set_line_width(cairo, 2 * style->outline_width);
         cairo_set_line_join(cairo, CAIRO_LINE_JOIN_ROUND);
-        trace_pieces(cairo, text, start, size, pango_cairo_layout_path);
+        trace_lines(cairo, text, canvas, wanted, pango_cairo_layout_line_path);
         cairo_stroke(cairo);
     }
     use_color(cairo, style->color);
-    trace_pieces(cairo, text, start, size, pango_cairo_show_layout);
+    trace_lines(cairo, text, canvas, wanted, pango_cairo_show_layout_line);
     return cairo_image_close(cairo, image, error) ? g_steal_pointer(&image) : NULL;
+}
+
+// How cairo shades a row of an outline depends on all the edges in that row, and on where they are
+// cut off. So lines are stroked whole, or the displays of a wall would differ by a shade.
+static struct area canvas_for(const struct text *text, const struct area *wanted)
+{
+    bool whole_rows = area_size(&text->extent, X) <= MAX_STROKED_WIDTH;
+    struct area canvas = *wanted;
+    for (guint i = 0; text->style.outline_width > 0 && i < text->lines->len; i++) {
+        struct area reach = reach_of(&g_array_index(text->lines, struct text_line, i));
+        if (!whole_rows) {
+            reach.start[X] = wanted->start[X];
+            reach.end[X] = wanted->end[X];
+        }
+        if (overlap(&reach, wanted, Y))
+            area_extend(&canvas, &reach);
+    }
+    int64_t width = area_size(&canvas, X), height = area_size(&canvas, Y);
+    bool fits = width * height <= MAX_STROKED_PIXELS && MAX(width, height) <= CAIRO_IMAGE_MAX_SIDE;
+    return fits ? canvas : *wanted;
+}
+
+struct image *text_draw(const struct text *text, const struct area *area, GError **error)
+{
+    int width = area_size(area, X), height = area_size(area, Y);
+    if (MAX(width, height) > CAIRO_IMAGE_MAX_SIDE) {
+        error_set(error, "comes to %dx%d screen pixels at once, past the limit of %d a side", width,
+                  height, CAIRO_IMAGE_MAX_SIDE);
+        return NULL;
+    }
+    const struct area canvas = canvas_for(text, area);
+    IMAGE_SCOPED struct image *drawn = draw_on(&canvas, text, area, error);
+    if (!drawn || (drawn->size[X] == width && drawn->size[Y] == height))
+        return g_steal_pointer(&drawn);
+    struct image *image = image_create(width, height, 1, false, error);
+    ptrdiff_t left = area->start[X] - canvas.start[X], top = area->start[Y] - canvas.start[Y];
+    for (ptrdiff_t y = 0; image && y < height; y++)
+        memcpy(image->pixels + y * width, drawn->pixels + (top + y) * drawn->size[X] + left,
+               (size_t)width * sizeof *image->pixels);
+    return image;
 }

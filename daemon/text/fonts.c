@@ -1,26 +1,59 @@
 // Finds a text's fonts, and remarks on what this machine lacks.
 #include <fontconfig/fontconfig.h>
+#include <pthread.h>
 
 #include "base/spelling.h"
 #include "text/typeset.h"
 
-static PangoFontMap *font_map;
-static unsigned font_maps_dropped;
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; // guards the three below
+static GSList *idle_fonts;
+static unsigned generation;
+static bool scanned;
 
-unsigned fonts_generation(void)
+static void fonts_destroy(gpointer data)
 {
-    return font_maps_dropped;
+    struct fonts *fonts = data;
+    g_object_unref(fonts->map);
+    g_free(fonts);
 }
 
-void text_refresh_fonts(void)
+struct fonts *fonts_acquire(void)
 {
-    if (font_map && !FcConfigUptoDate(NULL) && FcInitReinitialize()) {
-        g_clear_object(&font_map);
-        font_maps_dropped++;
+    pthread_mutex_lock(&mutex);
+    struct fonts *fonts;
+    if (idle_fonts) {
+        fonts = idle_fonts->data;
+        idle_fonts = g_slist_remove(idle_fonts, fonts);
+    } else {
+        fonts = g_new(struct fonts, 1);
+        *fonts = (struct fonts){.map = pango_cairo_font_map_new(), .generation = generation};
+        scanned = true;
     }
+    pthread_mutex_unlock(&mutex);
+    return fonts;
 }
 
-static void check_family(struct text *text, const char *name)
+void fonts_release(struct fonts *fonts)
+{
+    pthread_mutex_lock(&mutex);
+    if (fonts->generation == generation)
+        idle_fonts = g_slist_prepend(idle_fonts, fonts);
+    else
+        fonts_destroy(fonts);
+    pthread_mutex_unlock(&mutex);
+}
+
+void fonts_rescan(void)
+{
+    pthread_mutex_lock(&mutex);
+    if (scanned && !FcConfigUptoDate(NULL) && FcInitReinitialize()) {
+        g_clear_slist(&idle_fonts, fonts_destroy);
+        generation++;
+    }
+    pthread_mutex_unlock(&mutex);
+}
+
+static void check_family(PangoFontMap *font_map, struct text *text, const char *name)
 {
     PangoFontFamily **families;
     int count;
@@ -37,7 +70,7 @@ static void check_family(struct text *text, const char *name)
 }
 
 // In "Times New Roman" or "Archivo Black", the last word is no style.
-static PangoFontDescription *describe_font(const char *name)
+static PangoFontDescription *describe_font(PangoFontMap *font_map, const char *name)
 {
     PangoFontFamily *family = pango_font_map_get_family(font_map, name);
     PangoFontDescription *font = pango_font_description_from_string(family ? "" : name);
@@ -46,26 +79,25 @@ static PangoFontDescription *describe_font(const char *name)
     return font;
 }
 
-PangoContext *fonts_create_context(struct text *text)
+PangoContext *fonts_create_context(const struct fonts *fonts, const char *font_name,
+                                   struct text *text)
 {
-    if (!font_map)
-        font_map = pango_cairo_font_map_new();
-    PangoContext *context = pango_font_map_create_context(font_map);
-    // Colour fringes would be wrong on a turned panel, and on anything that moves.
+    PangoContext *context = pango_font_map_create_context(fonts->map);
+    // Colour fringes would be wrong on a rotated panel, and on anything that moves.
     cairo_font_options_t *options = cairo_font_options_create();
     cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
     cairo_font_options_set_hint_style(options, CAIRO_HINT_STYLE_SLIGHT);
     pango_cairo_context_set_font_options(context, options);
     cairo_font_options_destroy(options);
 
-    g_autoptr(PangoFontDescription) font = describe_font(text->style.font);
+    g_autoptr(PangoFontDescription) font = describe_font(fonts->map, font_name);
     if (pango_font_description_get_size(font) != 0)
         g_ptr_array_add(text->remarks,
                         g_strdup("the size in the font's name is not used; set size"));
     g_auto(GStrv) families = g_strsplit(pango_font_description_get_family(font), ",", -1);
     for (char **family = families; *family; family++)
         if (g_ascii_strcasecmp(*family, "sans-serif") != 0)
-            check_family(text, *family);
+            check_family(fonts->map, text, *family);
     pango_font_description_set_absolute_size(font, text->style.em * PANGO_SCALE);
     pango_context_set_font_description(context, font);
     return context;

@@ -32,18 +32,18 @@ static gboolean copy_into_excerpt(PangoAttribute *attribute, gpointer data)
 }
 
 // Pango breaks a line by a width that includes the spacing which it then trims from the ends.
-static void widen_for_letter_spacing(struct piece *piece, int widest)
+static void widen_for_letter_spacing(struct piece *piece, int max_width)
 {
     int lines = pango_layout_get_line_count(piece->layout);
-    for (int step = 1;; piece->size[X] = MIN(piece->size[X] + step, widest), step *= 2) {
+    for (int step = 1;; piece->size[X] = MIN(piece->size[X] + step, max_width), step *= 2) {
         pango_layout_set_width(piece->layout, MAX(piece->size[X], 1) * PANGO_SCALE);
-        if (piece->size[X] >= widest || pango_layout_get_line_count(piece->layout) <= lines)
+        if (piece->size[X] >= max_width || pango_layout_get_line_count(piece->layout) <= lines)
             return;
     }
 }
 
 static struct piece *add_piece(struct typesetter *setter, const char *start, const char *end,
-                               int widest)
+                               int max_width)
 {
     struct piece piece = {.layout = pango_layout_new(setter->context)};
     g_autofree char *words = g_strdelimit(g_strndup(start, (size_t)(end - start)), "\t", ' ');
@@ -57,10 +57,10 @@ static struct piece *add_piece(struct typesetter *setter, const char *start, con
     }
     pango_layout_set_auto_dir(piece.layout, TRUE);
     pango_layout_set_wrap(piece.layout, PANGO_WRAP_WORD_CHAR);
-    pango_layout_set_width(piece.layout, widest > 0 ? widest * PANGO_SCALE : -1);
+    pango_layout_set_width(piece.layout, max_width > 0 ? max_width * PANGO_SCALE : -1);
     pango_layout_get_pixel_size(piece.layout, &piece.size[X], &piece.size[Y]);
-    if (setter->attributes && widest > 0)
-        widen_for_letter_spacing(&piece, widest);
+    if (setter->attributes && max_width > 0)
+        widen_for_letter_spacing(&piece, max_width);
     GArray *pieces = g_array_append_val(setter->text->pieces, piece);
     return &g_array_index(pieces, struct piece, pieces->len - 1);
 }
@@ -159,8 +159,8 @@ static void set_block(struct typesetter *setter, int inset, int64_t size[AXES])
 {
     struct text *text = setter->text;
     const struct text_style *style = &text->style;
-    int room =
-            CLAMP((style->size[X] ? style->size[X] : style->widest) - 2 * inset, 1, IMAGE_MAX_SIDE),
+    int room = CLAMP((style->size[X] ? style->size[X] : style->max_width) - 2 * inset, 1,
+                     IMAGE_MAX_SIDE),
         width = 0;
     for (const char *start = setter->content, *end; start; start = *end ? end + 1 : NULL) {
         end = strchrnul(start, '\n');
@@ -202,7 +202,7 @@ static void finish_box(struct text *text, int inset, const int64_t size[AXES])
         g_array_index(text->pieces, struct piece, i).at[Y] += top;
 }
 
-bool text_check(const char *content, bool markup, GError **error)
+static bool text_check(const char *content, bool markup, GError **error)
 {
     g_autoptr(GError) cause = NULL;
     if (strlen(content) > TEXT_MAX_BYTES)
@@ -220,41 +220,54 @@ static void parse_content(struct typesetter *setter, const char *content, bool m
         setter->content = g_steal_pointer(&tabbed);
 }
 
-static char *fingerprint(const char *content, const struct text_style *style)
-{
-    return g_strdup_printf("%u %a %a %x %x %x %a %d %d %d %d %d %d %d %d %s\n%s",
-                           fonts_generation(), style->em, style->outline_width, style->color,
-                           style->outline_color, style->background, style->align, style->padding,
-                           style->size[X], style->size[Y], style->widest, style->markup,
-                           style->ticker, style->gap, style->last_gap, style->font, content);
-}
-
 static void piece_finish(gpointer piece)
 {
     g_object_unref(((struct piece *)piece)->layout);
 }
 
-struct text *text_create(const char *content, const struct text_style *style, GError **error)
+GBytes *text_request_key(const struct text_request *request, const struct fonts *fonts)
 {
-    struct typesetter setter = {0};
-    if (!text_check(content, style->markup, error))
+    GByteArray *key = key_begin("text");
+    key_add(key, &fonts->generation, sizeof fonts->generation);
+    key_add(key, &request->style, sizeof request->style);
+    key_add_string(key, request->font);
+    key_add_string(key, request->words);
+    return key_end(key);
+}
+
+struct text *text_create(const struct text_request *request, const struct fonts *fonts,
+                         GError **error)
+{
+    const struct text_style *style = &request->style;
+    if (!text_check(request->words, style->markup, error))
         return NULL;
     if (MAX(style->em, style->outline_width) > MAX_EM) {
         error_set(error, "has a size or an outline past the limit of %d screen pixels", MAX_EM);
         return NULL;
     }
-    parse_content(&setter, content, style->markup);
-    struct text *text = setter.text = g_new(struct text, 1);
-    *text = (struct text){*style, g_array_new(FALSE, FALSE, sizeof(struct piece)),
-                          .remarks = g_ptr_array_new_with_free_func(g_free),
-                          .fingerprint = fingerprint(content, style)};
+    struct text *text = g_new(struct text, 1);
+    *text = (struct text){
+        .key = text_request_key(request, fonts),
+        .style = *style,
+        .pieces = g_array_new(FALSE, FALSE, sizeof(struct piece)),
+        .lines = g_array_new(FALSE, FALSE, sizeof(struct text_line)),
+        .remarks = g_ptr_array_new_with_free_func(g_free),
+    };
     text->style.em = MAX(style->em, 1);
     g_array_set_clear_func(text->pieces, piece_finish);
-    setter.context = fonts_create_context(text);
+    struct typesetter setter = {
+        .text = text,
+        .context = fonts_create_context(fonts, request->font, text),
+    };
+    parse_content(&setter, request->words, style->markup);
     int inset = style->padding + (int)ceil(style->outline_width);
     int64_t size[AXES];
-    (style->ticker ? set_ticker : set_block)(&setter, inset, size);
+    if (style->ticker)
+        set_ticker(&setter, inset, size);
+    else
+        set_block(&setter, inset, size);
     finish_box(text, inset, size);
+    text_find_lines(text);
     fonts_check_glyphs(text);
     g_object_unref(setter.context);
     g_free(setter.content);
@@ -268,8 +281,19 @@ void text_destroy(struct text *text)
         return;
     g_array_unref(text->pieces);
     g_ptr_array_unref(text->remarks);
-    g_free(text->fingerprint);
+    g_array_unref(text->lines);
+    g_bytes_unref(text->key);
     g_free(text);
+}
+
+GBytes *text_key(const struct text *text)
+{
+    return text->key;
+}
+
+struct area text_extent(const struct text *text)
+{
+    return text->extent;
 }
 
 int text_size(const struct text *text, enum axis axis)
@@ -280,9 +304,4 @@ int text_size(const struct text *text, enum axis axis)
 const GPtrArray *text_remarks(const struct text *text)
 {
     return text->remarks;
-}
-
-const char *text_fingerprint(const struct text *text)
-{
-    return text->fingerprint;
 }

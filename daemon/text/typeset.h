@@ -1,9 +1,14 @@
-// What text.c lays out and text_draw.c draws.
+// What the files of this folder share.
 #pragma once
 
 #include <pango/pangocairo.h>
 
 #include "text/text.h"
+
+struct fonts {
+    PangoFontMap *map;
+    unsigned generation; // changes when the installed fonts do
+};
 
 // Pango counts in 32 bits, which a long ticker outgrows, so text is set in pieces.
 struct piece {
@@ -12,17 +17,28 @@ struct piece {
     bool flush_right; // it follows a tab, on the line of the piece before
 };
 
-struct text {
-    struct text_style style;
-    GArray *pieces;
-    int size[AXES];
-    bool cut_off; // by its height
-    GPtrArray *remarks;
-    char *fingerprint;
+// A line of a piece that has something to draw, at its place in the text.
+struct text_line {
+    PangoLayoutLine *pango; // belongs to the piece
+    double x, baseline;
+    int top, bottom;
+    struct area ink; // with the outline
 };
 
-// Changes when the installed fonts do.
-unsigned fonts_generation(void);
+struct text {
+    GBytes *key;
+    struct text_style style;
+    GArray *pieces, *lines;
+    int size[AXES];
+    struct area extent;
+    bool cut_off; // by its height
+    GPtrArray *remarks;
+};
+
 // These two add to the text's remarks.
-PangoContext *fonts_create_context(struct text *text);
+PangoContext *fonts_create_context(const struct fonts *fonts, const char *font_name,
+                                   struct text *text);
 void fonts_check_glyphs(struct text *text);
+
+// Sets `lines` and `extent`, once the pieces are in their places.
+void text_find_lines(struct text *text);

@@ -6,7 +6,7 @@
 #include "output/output.h"
 #include "play/renderer.h"
 #include "race.h"
-#include "source/cache.h"
+#include "source/playlist_builder.h"
 
 #define ROUNDS 15
 #define ROUND_US 12000
@@ -19,6 +19,7 @@ struct entrant {
     const char *name;
     const struct runner *peer; // or
     struct renderer renderer;  // or neither: the fill
+    struct playback playback;
     void *state;
     int frame;
     double ms[ROUNDS];
@@ -33,10 +34,13 @@ struct race {
 
 static gboolean verbose;
 
-static void paint_whole_frame(struct renderer *renderer, int frame, const struct surface *target)
+static void paint_whole_frame(struct entrant *entrant, int frame, const struct surface *target)
 {
-    renderer_invalidate(renderer);
-    renderer_draw(renderer, &(struct frame_state){0, NO_SCENE, FULL_WEIGHT, {frame}}, target);
+    playback_advance(&entrant->playback, frame, 0);
+    struct frame_state state = playback_frame(&entrant->playback);
+    state.tick = frame; // it may go back, as the playback does not
+    renderer_invalidate(&entrant->renderer);
+    renderer_draw(&entrant->renderer, &state, target);
 }
 
 static void draw(const struct race *race, struct entrant *entrant)
@@ -46,8 +50,8 @@ static void draw(const struct race *race, struct entrant *entrant)
     if (entrant->peer)
         entrant->peer->draw(entrant->state, race->course, entrant->frame,
                             zoomed ? race->small->buffers : target);
-    else if (entrant->renderer.playlist)
-        paint_whole_frame(&entrant->renderer, entrant->frame, target);
+    else if (entrant->renderer.pool)
+        paint_whole_frame(entrant, entrant->frame, target);
     else
         plain_fill(target, (uint32_t)entrant->frame);
     if (entrant->peer && zoomed)
@@ -60,19 +64,19 @@ static void enter_parallaxd(struct race *race, const char *ini, const char *cap)
     const struct kernels *kernels = kernels_choose(cap, NULL);
     REPORT_SCOPED struct report *report = report_create();
     struct config *config = config_load(ini, report);
-    struct cache *cache = cache_create();
+    const struct target target = {.panel = race->screen->panel, .kernels = kernels};
+    BUILD_CONTEXT_SCOPED struct build_context context;
+    build_context_init(&context, 0, report);
     struct playlist *playlist =
-        config && kernels
-            ? playlist_create(config, &(struct target){NULL, race->screen->panel, kernels}, cache,
-                              0, false, report)
-            : NULL;
+        config && kernels ? playlist_build(config, &target, &context) : NULL;
     if (!playlist)
         g_error("cannot load the scene: %s", report_text(report));
     struct entrant *entrant = &race->entrants[race->count++];
-    *entrant = (struct entrant){kernels->name, .renderer.max_threads = 1};
-    renderer_set_playlist(&entrant->renderer, playlist);
+    *entrant = (struct entrant){.name = kernels->name};
+    playback_init(&entrant->playback, POWER_ON);
+    playback_set_playlist(&entrant->playback, playlist);
+    renderer_init(&entrant->renderer, &target, 1);
     playlist_unref(playlist);
-    cache_destroy(cache);
     config_unref(config);
 }
 
@@ -176,7 +180,7 @@ static void run_race(struct course *course, const int size[AXES], char **caps)
     enter_peers(&race);
 
     const struct surface *target = race.screen->buffers;
-    paint_whole_frame(&race.entrants[0].renderer, CHECKED_FRAME, target);
+    paint_whole_frame(&race.entrants[0], CHECKED_FRAME, target);
     g_autofree uint32_t *expected =
         g_memdup2(target->pixels, target->pitch * (size_t)target->height);
     for (int i = 0; i < race.count; i++)
@@ -188,6 +192,8 @@ static void run_race(struct course *course, const int size[AXES], char **caps)
             race.entrants[i].ms[round] = time_round(&race, &race.entrants[i]);
     for (struct entrant *entrant = race.entrants; entrant < race.entrants + race.count; entrant++) {
         qsort(entrant->ms, ROUNDS, sizeof *entrant->ms, compare_times);
+        if (entrant->renderer.pool)
+            playback_finish(&entrant->playback);
         renderer_finish(&entrant->renderer);
         if (entrant->peer)
             entrant->peer->finish(entrant->state);

@@ -3,8 +3,8 @@
 
 #include "base/clock.h"
 #include "play/frame_clock.h"
-#include "play/layer_state.h"
-#include "stage.h"
+#include "play/seek.h"
+#include "signs.h"
 
 #define HOUR_NS (60 * NS_PER_MINUTE)
 #define PANEL ((struct panel){16, 8, 60000})
@@ -25,16 +25,16 @@ static void set_zone(const char *zone)
 #define SHOP "[display]\nhours = 07:00-01:00\n[layer a]\nfill = red\n"
 
 // Sleeps as long as the sequencer says, like a player, and returns when the power has changed.
-static int64_t sleep_until_switched(struct sequencer *sequencer)
+static int64_t sleep_until_switched(struct playback *playback)
 {
-    bool powered = sequencer_is_powered(sequencer);
-    for (int wakings = 0; sequencer_is_powered(sequencer) == powered; wakings++) {
+    bool powered = sequencer_is_powered(&playback->sequencer);
+    for (int wakings = 0; sequencer_is_powered(&playback->sequencer) == powered; wakings++) {
         g_assert_cmpint(wakings, <, 5);
-        int64_t sleep_ns = sequencer_stillness_ns(sequencer);
-        sequencer_advance(sequencer, sequencer->frame + sleep_ns * 60 / NS_PER_SECOND,
-                          sequencer->unix_ns + sleep_ns);
+        int64_t sleep_ns = playback_still_for_ns(playback);
+        playback_advance(playback, playback->sequencer.frame + sleep_ns * 60 / NS_PER_SECOND,
+                         playback->sequencer.unix_ns + sleep_ns);
     }
-    return sequencer->unix_ns;
+    return playback->sequencer.unix_ns;
 }
 
 static void test_sleep_ends_on_time_over_daylight_saving(void)
@@ -45,30 +45,26 @@ static void test_sleep_ends_on_time_over_daylight_saving(void)
     };
     set_zone(BERLIN);
     for (size_t i = 0; i < G_N_ELEMENTS(nights); i++) {
-        struct sequencer sequencer = {0};
-        stage(&sequencer, SHOP, PANEL, NULL);
-        sequencer_advance(&sequencer, 0, unix_ns_of(nights[i][0]));
-        g_assert_cmpint(sleep_until_switched(&sequencer), ==, unix_ns_of(nights[i][1]));
-        g_assert_cmpint(sleep_until_switched(&sequencer), ==, unix_ns_of(nights[i][2]));
-        sequencer_finish(&sequencer);
+        struct playback playback;
+        playback_init(&playback, POWER_BY_HOURS);
+        play_text(&playback, SHOP, PANEL, NULL);
+        playback_advance(&playback, 0, unix_ns_of(nights[i][0]));
+        g_assert_cmpint(sleep_until_switched(&playback), ==, unix_ns_of(nights[i][1]));
+        g_assert_cmpint(sleep_until_switched(&playback), ==, unix_ns_of(nights[i][2]));
+        playback_finish(&playback);
     }
 }
 
 static void test_a_new_zone_is_followed_within_the_minute(void)
 {
-    struct sequencer sequencer = {0};
-    stage(&sequencer, SHOP, PANEL, NULL);
+    struct playback playback;
+    playback_init(&playback, POWER_BY_HOURS);
+    play_text(&playback, SHOP, PANEL, NULL);
     set_zone("UTC0");
-    sequencer_advance(&sequencer, 0, unix_ns_of("2027-03-01T06:30:10Z"));
+    playback_advance(&playback, 0, unix_ns_of("2027-03-01T06:30:10Z"));
     set_zone(BERLIN);
-    g_assert_cmpint(sleep_until_switched(&sequencer), ==, unix_ns_of("2027-03-01T06:31:00Z"));
-    sequencer_finish(&sequencer);
-}
-
-static int64_t offset_of(const struct sequencer *sequencer, const char *layer)
-{
-    return layer_offset(scene_find_layer(sequencer_scene(sequencer), layer),
-                        &sequencer->state.instant, X);
+    g_assert_cmpint(sleep_until_switched(&playback), ==, unix_ns_of("2027-03-01T06:31:00Z"));
+    playback_finish(&playback);
 }
 
 #define TURNS                                                                                       \
@@ -77,14 +73,27 @@ static int64_t offset_of(const struct sequencer *sequencer, const char *layer)
 
 static void test_steps_of_the_clock_disturb_neither_motion_nor_turns(void)
 {
-    struct sequencer sequencer = {0};
-    stage(&sequencer, TURNS, PANEL, NULL);
+    struct playback playback;
+    playback_init(&playback, POWER_BY_HOURS);
+    play_text(&playback, TURNS, PANEL, NULL);
     for (int64_t frame = 0; frame < 2000; frame++) {
-        sequencer_advance(&sequencer, frame, g_test_rand_int_range(0, 1000000) * HOUR_NS);
-        g_assert_cmpint(offset_of(&sequencer, "slow"), ==, 2 * frame);
-        g_assert_cmpint(sequencer.state.scene, ==, frame / 60 % 11 >= 7);
+        playback_advance(&playback, frame, g_test_rand_int_range(0, 1000000) * HOUR_NS);
+        g_assert_cmpint(offset_of(&playback, "slow"), ==, 2 * frame);
+        g_assert_cmpint(playback.sequencer.scene, ==, frame / 60 % 11 >= 7);
     }
-    sequencer_finish(&sequencer);
+    playback_finish(&playback);
+}
+
+// Of a sequencer that starts at frame 0 and seeks that one.
+static void assert_seeks_to(const struct sequencer *playing, int64_t frame, int64_t start_ns)
+{
+    struct sequencer seeking = {0};
+    sequencer_set_playlist(&seeking, playing->playlist);
+    sequencer_seek(&seeking, frame, start_ns);
+    g_assert_cmpint(seeking.scene, ==, playing->scene);
+    g_assert_cmpint(seeking.fading, ==, playing->fading);
+    g_assert_cmpint(seeking.weight, ==, playing->weight);
+    sequencer_finish(&seeking);
 }
 
 static void test_seeking_is_like_playing(void)
@@ -92,54 +101,41 @@ static void test_seeking_is_like_playing(void)
     const char *ini = TURNS "[scene c]\nwhen = 09:01-09:02\nwhen = 09:03-09:05\nduration = 13s\n"
                             "[scene d]\nwhen = 09:04-09:06\nfade = 1s\n";
     int64_t start_ns = unix_ns_of("2027-03-01T09:00:17Z");
-    struct sequencer playing = {0};
+    struct playback playing;
     set_zone("UTC0");
-    stage(&playing, ini, PANEL, NULL);
+    playback_init(&playing, POWER_BY_HOURS);
+    play_text(&playing, ini, PANEL, NULL);
     for (int64_t frame = 0; frame / 3600 < 7; frame++) {
-        sequencer_advance(&playing, frame, start_ns + frame * NS_PER_SECOND / 60);
-        if (g_test_rand_int_range(0, 10) > 0)
-            continue;
-        struct sequencer seeking = {0};
-        sequencer_set_playlist(&seeking, playing.playlist);
-        sequencer_seek(&seeking, frame, start_ns);
-        g_assert_cmpint(seeking.state.scene, ==, playing.state.scene);
-        g_assert_cmpint(seeking.state.fading, ==, playing.state.fading);
-        g_assert_cmpint(seeking.state.weight, ==, playing.state.weight);
-        sequencer_finish(&seeking);
+        playback_advance(&playing, frame, start_ns + frame * NS_PER_SECOND / 60);
+        if (g_test_rand_int_range(0, 10) == 0)
+            assert_seeks_to(&playing.sequencer, frame, start_ns);
     }
-    sequencer_finish(&playing);
+    playback_finish(&playing);
 }
 
-// The column of the layer that is at the screen's left edge.
-static int column_of(const struct sequencer *sequencer, const char *name)
-{
-    const struct scene *scene = sequencer_scene(sequencer);
-    const struct layer *layer = scene_find_layer(scene, name);
-    struct placement placement = {0};
-    layer_place(layer, &scene->screen, &sequencer->state.instant, &placement, NULL);
-    return placement.phase[X] % layer->layout[X].period;
-}
+#define DUSK                                                                                       \
+    "[layer a]\nfill = red\n[scene]\nlayers = a\n[scene day]\nduration = 2min\nfade = 1min\n[scene night]\n"
 
-static void test_new_words_do_not_move_a_ticker(void)
+// A player that has run all along, one that starts now, and one that seeks all agree.
+static void test_a_long_fade_is_joined(gconstpointer ini)
 {
-    static const char *const places[] = {"left = 0", "left = 5", "left = center", "right = 0"};
+    const struct panel slow = {.width = 16, .height = 8, .refresh_mhz = 1000};
+    int64_t start_ns = unix_ns_of("2027-03-01T08:00:00Z");
+    int fading = 0;
+    struct playback playing;
     set_zone("UTC0");
-    for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
-        g_autofree char *ini = g_strconcat(
-            "[layer news]\nclock = %-S o'clock\nsize = 8\nspeed = 1 px/frame\n", places[i], NULL);
-        struct sequencer sequencer = {0};
-        stage(&sequencer, ini, PANEL, NULL);
-        sequencer_advance(&sequencer, g_test_rand_int_range(1000, 2000), 0);
-        int column = column_of(&sequencer, "news");
-        REPORT_SCOPED struct report *report = report_create();
-        struct playlist *longer =
-            playlist_refresh(sequencer.playlist, 20 * NS_PER_SECOND, false, report);
-        g_assert_true(longer != sequencer.playlist);
-        sequencer_set_playlist(&sequencer, longer);
-        g_assert_cmpint(column_of(&sequencer, "news"), ==, column);
-        playlist_unref(longer);
-        sequencer_finish(&sequencer);
+    playback_init(&playing, POWER_BY_HOURS);
+    play_text(&playing, ini, slow, NULL);
+    for (int64_t second = 0; second / 3600 < 5; second++) {
+        playback_advance(&playing, second, start_ns + second * NS_PER_SECOND);
+        if (second % 20 != 0)
+            continue;
+        fading += playing.sequencer.fading != NO_SCENE;
+        assert_seeks_to(&playing.sequencer, second, start_ns);
+        assert_seeks_to(&playing.sequencer, 0, start_ns + second * NS_PER_SECOND);
     }
+    g_assert_cmpint(fading, >, 20);
+    playback_finish(&playing);
 }
 
 #define WALL "[wall]\nsize = 48x8\n" TURNS
@@ -153,20 +149,21 @@ struct wall_player {
 };
 
 // Half a frame from the truth on each player is one frame between any two.
-static void check_frame(const struct sequencer *sequencer, int64_t seen_ns)
+static void check_frame(const struct playback *playback, int64_t seen_ns)
 {
     const int64_t half_frame_ns = NS_PER_SECOND / 120, round_ns = 11 * NS_PER_SECOND;
     int64_t due = seen_ns / NS_PER_SECOND * 1200 + seen_ns % NS_PER_SECOND * 1200 / NS_PER_SECOND;
-    g_assert_cmpint(llabs(offset_of(sequencer, "fast") - due), <=, 10);
+    g_assert_cmpint(llabs(offset_of(playback, "fast") - due), <=, 10);
     bool early = (seen_ns - half_frame_ns) % round_ns >= 7 * NS_PER_SECOND;
     bool late = (seen_ns + half_frame_ns) % round_ns >= 7 * NS_PER_SECOND;
-    g_assert_true(sequencer->state.scene == early || sequencer->state.scene == late);
+    g_assert_true(playback->sequencer.scene == early || playback->sequencer.scene == late);
 }
 
 static void play_a_day(const struct wall_player *player)
 {
     struct panel panel = {16, 8, player->refresh_mhz};
-    struct sequencer sequencer = {0};
+    struct playback playback;
+    playback_init(&playback, POWER_BY_HOURS);
     struct frame_clock clock;
     double period_ns = 1e12 / player->refresh_mhz / (1 + player->fast_by);
     int64_t boot_ns = unix_ns_of("2027-03-01T09:00:00Z") + player->started_hour * HOUR_NS +
@@ -174,17 +171,17 @@ static void play_a_day(const struct wall_player *player)
     int64_t frames = llround((24 - player->started_hour) * (double)HOUR_NS / period_ns);
     int64_t reload = llround(player->reloaded_hour * (double)HOUR_NS / period_ns);
     int64_t last = 0, uneven = 0;
-    stage(&sequencer, WALL, panel, NULL);
+    play_text(&playback, WALL, panel, NULL);
     frame_clock_start(&clock, player->refresh_mhz, 0, 0);
     for (int64_t frame = 1; frame <= frames; frame++) {
         int64_t seen_ns = llround((double)frame * period_ns);
         int64_t unix_ns = frame_clock_unix_time_of(&clock, clock.frame + 1, boot_ns);
         if (frame == reload)
-            stage(&sequencer, WALL "[input]\nidle = 9s\n", panel, NULL);
+            play_text(&playback, WALL "[input]\nidle = 9s\n", panel, NULL);
         if (frame % 1000 == 0 || frame >= frames - WATCHED_FRAMES) {
-            sequencer_advance(&sequencer, clock.frame + 1, unix_ns);
-            check_frame(&sequencer, boot_ns + seen_ns);
-            int64_t offset = offset_of(&sequencer, "slow");
+            playback_advance(&playback, clock.frame + 1, unix_ns);
+            check_frame(&playback, boot_ns + seen_ns);
+            int64_t offset = offset_of(&playback, "slow");
             uneven += frame > frames - WATCHED_FRAMES ? llabs(offset - last - 2) : 0;
             last = offset;
         }
@@ -193,7 +190,7 @@ static void play_a_day(const struct wall_player *player)
     // To keep up with the clock some steps cannot be 2. Jitter, left alone, would add thousands.
     double needed = fabs(120 * period_ns / NS_PER_SECOND - 2) * WATCHED_FRAMES;
     g_assert_cmpfloat((double)uneven, <=, needed + 2);
-    sequencer_finish(&sequencer);
+    playback_finish(&playback);
 }
 
 static void test_players_of_a_wall_agree_after_a_day(void)
@@ -212,7 +209,15 @@ int main(int argc, char **argv)
     g_test_add_func("/sequencer/stepped-clock",
                     test_steps_of_the_clock_disturb_neither_motion_nor_turns);
     g_test_add_func("/sequencer/seek", test_seeking_is_like_playing);
-    g_test_add_func("/sequencer/ticker", test_new_words_do_not_move_a_ticker);
+    g_test_add_data_func("/sequencer/long-fade", DUSK "when = 09:00-12:00\nfade = 2h\n",
+                         test_a_long_fade_is_joined);
+    g_test_add_data_func(
+        "/sequencer/long-fade-and-hours",
+        DUSK "when = 09:00-12:00\nfade = 2h\n[display]\nhours = 07:00-09:30\nhours = 10:00-20:00\n",
+        test_a_long_fade_is_joined);
+    g_test_add_data_func("/sequencer/long-fade-on-a-wall",
+                         DUSK "duration = 7min\nfade = 5min\n[wall]\nsize = 16x8\n",
+                         test_a_long_fade_is_joined);
     g_test_add_func("/sequencer/wall", test_players_of_a_wall_agree_after_a_day);
     return g_test_run();
 }

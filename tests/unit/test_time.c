@@ -1,6 +1,7 @@
 // Exact fractions, speeds, and the counting of vblanks.
 #include "play/frame_clock.h"
 #include "play/motion.h"
+#include <glib.h>
 
 #define DAY_NS INT64_C(86400000000000)
 

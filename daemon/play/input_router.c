@@ -1,4 +1,4 @@
-#include "service/input_router.h"
+#include "play/input_router.h"
 
 #include "config/bindings.h"
 
@@ -23,12 +23,12 @@ static struct player *find_player(const GPtrArray *players, const char *connecto
 }
 
 // A mouse may drag on past the edge, but starts each press on the screen.
-static void locate(struct input_router *input_router, const struct screen *screen,
+static void locate(struct input_router *router, const struct screen *screen,
                    const struct user_event *event, bool pressed, double at[AXES])
 {
     for (int along = X; along < AXES; along++) {
         enum axis axis = screen->rotation.source[along];
-        double half = screen->upright_size[axis] / 2.0, *place = &input_router->from_center[axis];
+        double half = screen->upright_size[axis] / 2.0, *place = &router->from_center[axis];
         if (event->place == PLACE_ON_PANEL)
             *place = (2 * event->at[along] - 1) * (screen->rotation.flipped[along] ? -half : half);
         else if (event->place == PLACE_RELATIVE)
@@ -40,56 +40,56 @@ static void locate(struct input_router *input_router, const struct screen *scree
 }
 
 // Returns what a tap asks for, or NULL.
-static const struct action *handle(struct sequencer *sequencer, const struct user_event *event,
+static const struct action *handle(struct playback *playback, const struct user_event *event,
                                    const double at[AXES])
 {
-    const struct screen *screen = playlist_screen(sequencer->playlist);
-    struct gesture *gesture = &sequencer->gesture;
+    const struct screen *screen = playlist_screen(playback->sequencer.playlist);
+    struct gesture *gesture = &playback->gesture;
     if (event->kind == EVENT_PRESS)
         gesture_press(gesture, at, event->time_ns);
     else if (event->kind == EVENT_MOVE)
         gesture_move(gesture, at, event->time_ns,
                      SLOP * MIN(screen->panel.width, screen->panel.height),
-                     config_input(sequencer->playlist->config)->drag && !screen->on_wall);
+                     config_input(playback->sequencer.playlist->config)->drag && !screen->on_wall);
     else if (gesture_release(gesture, event->time_ns))
-        return sequencer_action_at(sequencer, gesture->pressed_at);
+        return playback_action_at(playback, gesture->pressed_at);
     return NULL;
 }
 
-static void point(struct input_router *input_router, struct player *player,
+static void point(struct input_router *router, struct player *player,
                   const struct user_event *event)
 {
-    struct sequencer *sequencer = player_direct(player);
+    struct playback *playback = player_sync(player);
     double at[AXES];
-    locate(input_router, playlist_screen(sequencer->playlist), event, sequencer->gesture.pressed,
+    locate(router, playlist_screen(playback->sequencer.playlist), event, playback->gesture.pressed,
            at);
-    if (!sequencer_is_powered(sequencer) ||
-        (!sequencer->gesture.pressed && event->kind != EVENT_PRESS))
+    if (!sequencer_is_powered(&playback->sequencer) ||
+        (!playback->gesture.pressed && event->kind != EVENT_PRESS))
         return;
-    const struct action *action = handle(sequencer, event, at);
+    const struct action *action = handle(playback, event, at);
     if (event->kind == EVENT_PRESS && event->key)
-        action = bound_action(config_input(sequencer->playlist->config), event->key);
-    sequencer_act(sequencer, action);
+        action = bound_action(config_input(playback->sequencer.playlist->config), event->key);
+    playback_act(playback, action);
     player_wake(player);
 }
 
-void input_router_dispatch(struct input_router *input_router, const GPtrArray *players,
+void input_router_dispatch(struct input_router *router, const GPtrArray *players,
                            const struct user_event *event)
 {
     struct player *pointed_at = event->kind == EVENT_KEY || event->kind == EVENT_CANCEL
                                     ? NULL
                                     : find_player(players, event->output);
     if (pointed_at)
-        point(input_router, pointed_at, event);
+        point(router, pointed_at, event);
     for (guint i = 0; event->kind != EVENT_MOVE && i < players->len; i++) {
         struct player *player = players->pdata[i];
-        struct sequencer *sequencer = player_direct(player);
+        struct playback *playback = player_sync(player);
         // Whatever became of its display meanwhile, no press outlasts the finger.
         if (event->kind == EVENT_KEY)
-            sequencer_act(sequencer,
-                          bound_action(config_input(sequencer->playlist->config), event->key));
-        else if (sequencer->gesture.pressed && event->kind != EVENT_PRESS)
-            gesture_cancel(&sequencer->gesture);
+            playback_act(playback, bound_action(config_input(playback->sequencer.playlist->config),
+                                                event->key));
+        else if (playback->gesture.pressed && event->kind != EVENT_PRESS)
+            gesture_cancel(&playback->gesture);
         else
             continue;
         player_wake(player);

@@ -10,5 +10,5 @@ struct input_router {
 };
 
 // A key is for every display. A finger or a mouse is for the one that it names, or else the first.
-void input_router_dispatch(struct input_router *input_router, const GPtrArray *players,
+void input_router_dispatch(struct input_router *router, const GPtrArray *players,
                            const struct user_event *event);

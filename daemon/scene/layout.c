@@ -1,4 +1,4 @@
-#include "source/layout.h"
+#include "scene/layout.h"
 
 #include <math.h>
 
@@ -87,6 +87,15 @@ bool layout_layer(struct layout layout[AXES], const struct layer_config *layer,
             return false;
         side->picture_start = (int)floor_divide(side->size - side->picture_size, 2);
     }
+    return true;
+}
+
+bool layout_picture(struct layout layout[AXES], const struct layer_config *layer,
+                    const int *natural_size, const struct screen *screen, GError **error)
+{
+    if (!layout_layer(layout, layer, natural_size, screen, error))
+        return false;
+    layout_crop(layout, screen);
     return true;
 }
 

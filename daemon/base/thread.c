@@ -1,0 +1,3 @@
+#include "base/thread.h"
+
+_Thread_local enum thread_role thread_role;

@@ -1,0 +1,135 @@
+#include "source/text_picture.h"
+
+#include <math.h>
+
+#include "source/text_slices.h"
+
+// Up to these sizes, text is one picture, which is quicker to draw than its slices.
+#define MAX_WHOLE_TICKER_WIDTH 16384
+#define MAX_WHOLE_HEIGHT 8192
+#define TICKER_GAP_EMS 2
+
+static int to_pixels(const struct screen *screen, struct length length, enum axis axis)
+{
+    if (length.unit == LENGTH_UNSET)
+        return 0;
+    return (int)MIN(ratio_round(screen_length(screen, length, axis)), BITMAP_MAX_SIDE);
+}
+
+static struct text_style style_of(const struct layer_config *config, const struct screen *screen)
+{
+    const struct text_config *text = &config->text;
+    const struct section *section = &config->art.section;
+    struct text_style style = {
+        .em = ratio_to_double(screen_length(screen, text->size, Y)),
+        .outline_width = ratio_to_double(screen_length(screen, text->outline.width, Y)),
+        .align = section_sets(section, "align") ? (double)text->align / 2 : -1,
+        .color = text->color,
+        .outline_color = text->outline.color,
+        .background = text->background,
+        .padding = to_pixels(screen, text->padding, Y),
+        .size = {to_pixels(screen, config->size[X], X), to_pixels(screen, config->size[Y], Y)},
+        .max_width = screen->size[X],
+        .markup = text->markup,
+        .ticker = config->art.speed[X].pixels.numerator != 0 && !section_sets(section, "width"),
+    };
+    style.gap = section_sets(section, "gap")
+                    ? to_pixels(screen, config->gap, X)
+                    : (int)lround(MIN(TICKER_GAP_EMS * style.em, BITMAP_MAX_SIDE));
+    bool once = section_sets(section, "repeat") && !(config->repeat & REPEAT_X);
+    style.last_gap = once ? screen->size[X] : style.gap;
+    return style;
+}
+
+// Returns the part of the text that the layout's box shows, and makes that the whole picture.
+static struct area crop_to_box(struct layout layout[AXES])
+{
+    struct area area;
+    for (int axis = X; axis < AXES; axis++) {
+        area.start[axis] = -layout[axis].picture_start;
+        area.end[axis] = area.start[axis] + layout[axis].size;
+        layout[axis].picture_start = 0;
+        layout[axis].picture_size = layout[axis].size;
+    }
+    return area;
+}
+
+static GBytes *key_of(const struct text *text, const struct area *area,
+                      const struct texture_options *options)
+{
+    size_t size;
+    const void *text_part = g_bytes_get_data(text_key(text), &size);
+    GByteArray *key = key_begin("text picture");
+    key_add(key, text_part, size);
+    key_add(key, area, sizeof *area);
+    key_add(key, options, sizeof *options);
+    return key_end(key);
+}
+
+static struct tilemap *draw_sliced(const struct text *text, const struct area *area,
+                                   const struct texture_options *options, struct cache *cache,
+                                   GError **error)
+{
+    g_autoptr(GBytes) key = key_of(text, area, options);
+    struct tilemap *tilemap = cache_find_tilemap(cache, key);
+    if (tilemap)
+        return tilemap;
+    tilemap = text_slices_create(text, area, options, error);
+    if (tilemap)
+        cache_add_tilemap(cache, key, tilemap);
+    return tilemap;
+}
+
+static struct texture *draw_whole(const struct text *text, const struct area *area,
+                                  const struct texture_options *options,
+                                  const struct layout layout[AXES], struct cache *cache,
+                                  GError **error)
+{
+    g_autoptr(GBytes) key = key_of(text, area, options);
+    struct texture *texture = cache_find_texture(cache, key, layout);
+    if (texture)
+        return texture;
+    IMAGE_SCOPED struct image *image = text_draw(text, area, error);
+    texture = image ? texture_create(image, options, NULL, layout, error) : NULL;
+    if (texture)
+        cache_add_texture(cache, key, texture);
+    return texture;
+}
+
+bool text_picture_init(struct text_picture *picture, const char *words,
+                       const struct layer_config *config, const struct build_context *context,
+                       GError **error)
+{
+    const struct screen *screen = context->screen;
+    struct layout *layout = picture->layout;
+    *picture =
+        (struct text_picture){.layout = {{.period = PERIOD_NEVER}, {.period = PERIOD_NEVER}}};
+    if (!words[strspn(words, " \t\n")])
+        return true;
+
+    const struct text_request request = {
+        .words = words,
+        .font = config->text.font,
+        .style = style_of(config, screen),
+    };
+    const struct text *text = cache_lay_out_text(context->cache, &request, error);
+    if (!text)
+        return false;
+    bool ticker = request.style.ticker;
+    const int size[AXES] = {text_size(text, X), text_size(text, Y)};
+    if (!layout_text(layout, config, size, ticker, screen, error))
+        return false;
+    layout_extend(layout, text_extent(text));
+    layout_crop(layout, screen);
+    const struct area area = crop_to_box(layout);
+
+    struct texture_options options = build_texture_options(context, config->opacity);
+    options.color_mode = COLOR_MODE_TRUECOLOR;
+    options.apart = true;
+    if ((ticker && layout[X].size > MAX_WHOLE_TICKER_WIDTH) || layout[Y].size > MAX_WHOLE_HEIGHT)
+        picture->tilemap = draw_sliced(text, &area, &options, context->cache, error);
+    else
+        picture->texture = draw_whole(text, &area, &options, layout, context->cache, error);
+    picture->remarks = text_remarks(text);
+    return picture->texture || picture->tilemap;
+}

@@ -1,0 +1,110 @@
+// Where a text's lines and characters lie.
+#include <math.h>
+
+#include "text/typeset.h"
+
+// A blank is cut up too, so that its parts are found to be alike.
+static const int max_cut_distance[AXES] = {256, 1024};
+
+static struct text_line line_at(const struct piece *piece, PangoLayoutIter *iterator, int outline)
+{
+    PangoRectangle ink, logical;
+    pango_layout_iter_get_line_extents(iterator, &ink, &logical);
+    pango_extents_to_pixels(&ink, NULL);
+    struct text_line line = {
+        .pango = pango_layout_iter_get_line_readonly(iterator),
+        .x = piece->at[X] + pango_units_to_double(logical.x),
+        .baseline = piece->at[Y] + pango_units_to_double(pango_layout_iter_get_baseline(iterator)),
+        .top = piece->at[Y] + PANGO_PIXELS(logical.y),
+        .bottom = piece->at[Y] + PANGO_PIXELS(logical.y + logical.height),
+    };
+    if (ink.width > 0) {
+        int left = piece->at[X] + ink.x, top = piece->at[Y] + ink.y;
+        line.ink = (struct area){
+            .start = {left - outline, top - outline},
+            .end = {left + ink.width + outline, top + ink.height + outline},
+        };
+    }
+    return line;
+}
+
+// Ink is followed only so far out of the box.
+static void extend_to_ink(struct text *text, const struct area *ink)
+{
+    int reach = (int)ceil(text->style.em + text->style.outline_width);
+    struct area *extent = &text->extent;
+    for (int axis = X; axis < AXES; axis++) {
+        if (axis == Y && text->cut_off)
+            continue;
+        int end = MIN(ink->end[axis] - reach, text->size[axis]) + reach;
+        extent->start[axis] = CLAMP(ink->start[axis], -reach, extent->start[axis]);
+        extent->end[axis] = MAX(extent->end[axis], end);
+    }
+}
+
+void text_find_lines(struct text *text)
+{
+    int outline = (int)ceil(text->style.outline_width);
+    text->extent = (struct area){.end = {text->size[X], text->size[Y]}};
+    for (guint i = 0; i < text->pieces->len; i++) {
+        const struct piece *piece = &g_array_index(text->pieces, struct piece, i);
+        g_autoptr(PangoLayoutIter) iterator = pango_layout_get_iter(piece->layout);
+        do {
+            struct text_line line = line_at(piece, iterator, outline);
+            if (area_is_empty(&line.ink))
+                continue;
+            g_array_append_val(text->lines, line);
+            extend_to_ink(text, &line.ink);
+        } while (pango_layout_iter_next_line(iterator));
+    }
+}
+
+static void add_character_edges(const struct text_line *line, GArray *edges)
+{
+    double x = line->x;
+    for (const GSList *run = line->pango->runs; run; run = run->next) {
+        const PangoGlyphString *glyphs = ((const PangoLayoutRun *)run->data)->glyphs;
+        for (int i = 0; i < glyphs->num_glyphs; i++) {
+            int edge = (int)lround(x);
+            if (i == 0 || glyphs->log_clusters[i] != glyphs->log_clusters[i - 1])
+                g_array_append_val(edges, edge);
+            x += pango_units_to_double(glyphs->glyphs[i].geometry.width);
+        }
+    }
+    int end = (int)lround(x);
+    g_array_append_val(edges, end);
+}
+
+static int compare_integers(gconstpointer a, gconstpointer b)
+{
+    int first = *(const int *)a, second = *(const int *)b;
+    return (first > second) - (first < second);
+}
+
+GArray *text_cuts(const struct text *text, const struct area *area, enum axis axis)
+{
+    g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(int));
+    for (guint i = 0; i < text->lines->len; i++) {
+        const struct text_line *line = &g_array_index(text->lines, struct text_line, i);
+        if (line->bottom <= area->start[Y] || line->top >= area->end[Y])
+            continue;
+        if (axis == X)
+            add_character_edges(line, edges);
+        else if (!text->style.ticker)
+            g_array_append_vals(edges, (const int[]){line->top, line->bottom}, 2);
+    }
+    g_array_append_val(edges, area->end[axis]);
+    g_array_sort(edges, compare_integers);
+
+    GArray *cuts = g_array_new(FALSE, FALSE, sizeof(int));
+    int cut = area->start[axis];
+    g_array_append_val(cuts, cut);
+    for (guint i = 0; i < edges->len; i++) {
+        int edge = MIN(g_array_index(edges, int, i), area->end[axis]);
+        while (cut < edge) {
+            cut = MIN(cut + max_cut_distance[axis], edge);
+            g_array_append_val(cuts, cut);
+        }
+    }
+    return cuts;
+}
