@@ -11,11 +11,12 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import fonts
 from harness import ROOT, assert_same, ctl, read_rgb
 from service import wait_until
 
 EXAMPLES = ROOT / "config/examples"
-DEJAVU = Path("/usr/share/fonts/truetype/dejavu")
+DEMO = ROOT / "config/parallaxd.ini"
 MONDAY, SUNDAY = "2027-03-01T", "2027-03-07T"
 ANIMALS = ["turtle", "shark", "jelly", "clownfish"]
 WALL_PLACES = {"left": 0, "middle": 1960, "right": 3920}
@@ -23,18 +24,19 @@ WALL_PLACES = {"left": 0, "middle": 1960, "right": 3920}
 
 @pytest.fixture(scope="module")
 def core_fonts(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("fonts")
-    for name in "Sans", "Sans-Bold", "Serif", "Serif-Bold":
-        shutil.copy(DEJAVU / f"DejaVu{name}.ttf", folder)
-    (folder / "fonts.conf").write_text(
-        f"<fontconfig><dir>{folder}</dir><cachedir>{folder}/cache</cachedir>"
-        "<include>/etc/fonts/conf.d</include></fontconfig>")
-    return folder / "fonts.conf"
+    return fonts.configure(tmp_path_factory.mktemp("fonts"), fonts.CORE)
+
+
+@pytest.fixture(scope="module")
+def other_fonts(tmp_path_factory):
+    """More fonts, and "Sans" and "Serif" mean others, as they do once Noto is installed."""
+    return fonts.configure(tmp_path_factory.mktemp("fonts"), fonts.ALL,
+                           sans="WenQuanYi Micro Hei", serif="DejaVu Sans Mono")
 
 
 @pytest.fixture(autouse=True)
 def bare_player(core_fonts, monkeypatch):
-    monkeypatch.setenv("FONTCONFIG_FILE", str(core_fonts))
+    monkeypatch.setenv("FONTCONFIG_FILE", core_fonts)
     monkeypatch.setenv("TZ", "UTC")
 
 
@@ -70,6 +72,18 @@ def distance(first, second):
 def test_checks_without_a_warning(name, size):
     result = ctl("check", EXAMPLES / f"{name}.ini", "--size", size)
     assert (result.returncode, result.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("ini", [DEMO, *sorted(EXAMPLES.glob("*.ini"))], ids=lambda ini: ini.stem)
+def test_other_fonts_change_nothing(render, other_fonts, monkeypatch, ini):
+    text = ini.read_text(encoding="utf-8")
+    views = [["--scene", name] for name in re.findall(r"(?m)^\[scene (\S+)]", text)] or [[]]
+    if ini.stem == "menus":
+        views = [[*view, "--display", "drinks" if "drinks" in view else "food"] for view in views]
+    expected = [render(ini, *view) for view in views]
+    monkeypatch.setenv("FONTCONFIG_FILE", other_fonts)
+    for view, picture in zip(views, expected):
+        assert_same(render(ini, *view), picture)
 
 
 @pytest.mark.parametrize("ini, scene", [

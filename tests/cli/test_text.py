@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from harness import assert_same, emulated
+from harness import assert_same
 from lettering import FAMILY, WHITE, bounds, cropped, lines_of, runs, where, write_text
 from reference import pixels
 from reference.text import font, lettering, unlikeness
@@ -12,8 +12,6 @@ from samples import ROTATIONS, assert_names, noise, section
 SIZE = (600, 300)
 RED, BLUE = (255, 0, 0), (0, 0, 255)
 MIDDLE = "left = center; top = center"
-
-needs_more_fonts = pytest.mark.skipif(emulated(), reason="the emulated system has only DejaVu")
 
 
 def assert_reads(picture, words, family=FAMILY, em=40):
@@ -28,7 +26,7 @@ def assert_reads(picture, words, family=FAMILY, em=40):
     ("שלום עולם", FAMILY),
     ("مرحبا بالعالم", FAMILY),
     ("ab שלום 12", FAMILY),
-    pytest.param("你好世界", "WenQuanYi Micro Hei", marks=needs_more_fonts),
+    ("你好世界", "WenQuanYi Micro Hei"),
     ("<b> &amp; 5% ; # %s", FAMILY),
 ])
 def test_scripts_and_signs(sign, words, family):
@@ -37,7 +35,6 @@ def test_scripts_and_signs(sign, words, family):
     assert_reads(sign.render(SIZE), words, family)
 
 
-@needs_more_fonts
 def test_emoji_have_their_own_colours(sign):
     write_text(sign, ["🍏🍎"], MIDDLE)
     halves = np.array_split(cropped(sign.render(SIZE)), 2, axis=1)
@@ -164,16 +161,16 @@ def test_text_turns_with_the_panel(sign, rotate):
     ("a\U000e0200\U0010fffd\U00013000", "", ["no installed font has a glyph", "U+"]),
     ("a", "height = 10", ["cut off"]),
 ])
-def test_check_warns(sign, private_fonts, line, keys, words):
+def test_check_warns(sign, line, keys, words):
     write_text(sign, [line], keys)
-    result = sign.check(env=private_fonts)
+    result = sign.check()
     assert result.returncode == 0
     assert_names(sign, result.stderr, "text", "warning", *words)
 
 
 @pytest.fixture
 def private_fonts(tmp_path):
-    """DejaVu alone, whose serif faces go by a name that ends like a style."""
+    """The same fonts, but the serif faces go by a name that ends like a style."""
     (tmp_path / "fonts.conf").write_text(f"""<fontconfig>
         <dir>{font(FAMILY, 9).path.rpartition("/")[0]}</dir><cachedir>{tmp_path}</cachedir>
         <match target="scan"><test name="family"><string>DejaVu Serif</string></test>
