@@ -52,6 +52,14 @@ def test_offsets_follow_from_unix_time(sign, rate, frame):
     assert_same(sign.render((64, 48), frame, "--rate", rate, "--date", DATE), expected)
 
 
+def assert_parts_are_cut_from_the_whole(sign, frame=0):
+    whole = sign.render((64, 48), frame, "--date", DATE)
+    for name, (left, top, _) in PLACES.items():
+        part = sign.render((64, 48), frame, "--date", DATE, "--display", name)
+        height, width = part.shape[:2]
+        assert_same(part, whole[top:top + height, left:left + width])
+
+
 @pytest.mark.parametrize("frame", [0, 1234])
 def test_parts_are_cut_from_the_whole(sign, frame):
     sign.write(WALL + PICTURES
@@ -61,11 +69,18 @@ def test_parts_are_cut_from_the_whole(sign, frame):
                          "text = Welcome in; size = 14; left = center; outline = 1 red")
                + section("layer news",
                          "text = news; speed = 33; size = 8; top = 4; background = #0008"))
-    whole = sign.render((64, 48), frame, "--date", DATE)
-    for name, (left, top, _) in PLACES.items():
-        part = sign.render((64, 48), frame, "--date", DATE, "--display", name)
-        height, width = part.shape[:2]
-        assert_same(part, whole[top:top + height, left:left + width])
+    assert_parts_are_cut_from_the_whole(sign, frame)
+
+
+@pytest.mark.parametrize("family", ["DejaVu Sans", "DejaVu Serif"])
+@pytest.mark.parametrize("outline", [1, 2])
+def test_outlines_are_cut_from_the_whole(sign, family, outline):
+    # Cairo shades a stroke's edge by what else is on the canvas, which shows at only a few sizes.
+    for size in range(20, 26):
+        sign.write(WALL + section("scene", "height = 32; background = teal")
+                   + section("layer title", f"text = Welcome in; font = {family}; size = {size}; "
+                             f"left = center; outline = {outline} red"))
+        assert_parts_are_cut_from_the_whole(sign)
 
 
 def test_turns_follow_from_unix_time(sign):
