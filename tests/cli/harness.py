@@ -8,6 +8,7 @@ import textwrap
 from pathlib import Path
 
 import numpy as np
+import pytest
 from PIL import Image, ImageSequence
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -35,8 +36,18 @@ def instrumented():
     return emulated() or re.search(rb"__[at]san_", PARALLAXD.read_bytes()) is not None
 
 
+def skip_if_instrumented():
+    """Goes just before a claim about memory, so that a sanitizer has seen the work."""
+    if instrumented():
+        pytest.skip("the memory of the sanitizer or the emulator would count")
+
+
+def thread_sanitized():
+    return b"__tsan_" in PARALLAXD.read_bytes()
+
+
 def kernel_figure(process, name):
-    """From the process's status in /proc. Counters are those of its main thread."""
+    """From the process's status in /proc."""
     status = Path(f"/proc/{process.pid}/status").read_text()
     return int(re.search(rf"^{name}:\s*(\d+)", status, re.MULTILINE)[1])
 

@@ -50,6 +50,7 @@ class Daemon:
         self._folder = tempfile.TemporaryDirectory(prefix="parallaxd-")
         self.folder = Path(self._folder.name)
         self.socket = self.folder / "control"
+        self.expected_exit_status = 0
         self._notices = socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM)
         self._notices.bind(str(self.folder / "notify"))
         self._notices.settimeout(TIMEOUT_S)
@@ -66,8 +67,9 @@ class Daemon:
 
     def close(self):
         try:
-            self.stop()
+            status = self.stop()
             assert_no_sanitizer_report(self.log())
+            assert status == self.expected_exit_status, self.log()
         finally:
             self.process.kill()
             self._notices.close()

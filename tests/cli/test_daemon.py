@@ -147,6 +147,7 @@ def test_stopping(start):
 def test_bad_file_in_a_terminal_ends_the_daemon(sign, start):
     sign.write("[layer a]\nimage = none.png\n")
     daemon = start(ready=False, as_service=False)
+    daemon.expected_exit_status = 1
     assert daemon.process.wait(60) == 1
     assert f"{sign.ini}:2: [layer a] image:" in daemon.log()
 

@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from harness import assert_same, instrumented, kernel_figure
+from harness import assert_same, instrumented, kernel_figure, skip_if_instrumented
 from samples import noise, section, sprite
 from service import wait_until
 
@@ -79,7 +79,8 @@ def test_ten_thousand_reloads_leave_nothing_behind(sign, start):
     sign.write(BELT)
     daemon = start()
     kilobytes, open_files = reload(range(300))
-    # Sanitizers and emulators are slow, and their own memory would count.
+    # Sanitizers and emulators are slow.
     later, _ = reload(range(300, 600 if instrumented() else 10_000))
-    assert later < kilobytes + 500 or instrumented()
     wait_until(lambda: descriptors() <= open_files)
+    skip_if_instrumented()
+    assert later < kilobytes + 500

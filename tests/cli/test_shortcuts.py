@@ -3,12 +3,14 @@
 import ctypes
 import itertools
 import os
+import re
 import time
+from pathlib import Path
 
 import pytest
 
 import reference
-from harness import assert_same, kernel_figure
+from harness import assert_same, thread_sanitized
 from samples import COLOR_PATHS, ROTATIONS, indices, palette, section, sprite
 from scenes import scenes
 from service import wait_until
@@ -61,6 +63,27 @@ def test_partial_redraws_of_text_and_tiles(sign, rotate):
 MOVING = section("layer belt", "image = art.png; speed = 60")
 
 
+def activity(process):
+    """Each thread's state, and how often it has left the CPU. None if one ends meanwhile."""
+    try:
+        return {path: re.findall(r"(?m)^(?:State|\w+_ctxt_switches):\s*(\w+)", path.read_text())
+                for path in Path(f"/proc/{process.pid}/task").glob("*/status")}
+    except (FileNotFoundError, ProcessLookupError):
+        return None
+
+
+def sleeps_through(process, seconds):
+    before, end = activity(process), time.monotonic() + seconds
+    if not before or any(state != "S" for state, *_ in before.values()):
+        return False
+    while time.monotonic() < end:
+        time.sleep(0.1)
+        if activity(process) != before:
+            return False
+    return True
+
+
+@pytest.mark.skipif(thread_sanitized(), reason="the sanitizer has a thread of its own that polls")
 @pytest.mark.parametrize("text, command", [
     (BACKDROP + section("layer words", "text_file = words.txt"), ["resume"]),
     (MOVING, ["off"]),
@@ -68,17 +91,12 @@ MOVING = section("layer belt", "image = art.png; speed = 60")
     (section("scene", "duration = 100ms; fade = 0") + scenes(red="", blue=""), ["show", "red"]),
 ], ids=["still", "off", "outside hours", "held"])
 def test_at_rest_there_are_no_flips_and_no_wake_ups(sign, start, text, command):
-    def rests():
-        before = kernel_figure(daemon.process, "voluntary_ctxt_switches")
-        time.sleep(0.4)
-        return kernel_figure(daemon.process, "voluntary_ctxt_switches") == before
-
     (sign.path / "words.txt").write_text("still")
     sign.write(text)
     daemon = start()
     assert daemon.ctl(*command).returncode == 0
     frames = daemon.display()["frames"]
-    wait_until(rests)
+    wait_until(lambda: sleeps_through(daemon.process, 5))
     assert daemon.display()["frames"] <= frames + 3
 
 

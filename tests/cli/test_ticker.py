@@ -5,7 +5,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from harness import PARALLAXCTL, assert_same, instrumented, kernel_figure
+from harness import PARALLAXCTL, assert_same, kernel_figure, skip_if_instrumented
 from lettering import FAMILY, bounds, runs, where, write_text
 from reference.text import font
 from samples import ROTATIONS, section
@@ -87,5 +87,6 @@ def test_longest_ticker_takes_little_memory(sign, markup):
         peak_kilobytes = kernel_figure(process, "VmHWM")
         process.stdout.read()
     assert process.returncode == 0
+    skip_if_instrumented()
     # As one picture it would take over 100 MB.
-    assert peak_kilobytes < 70_000 or instrumented()
+    assert peak_kilobytes < 70_000
