@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 FOLDER = "/run/faults"
 PREFERRED, INTERLACED = 1 << 3, 1 << 4
+BEATS_A_SECOND = 10
 
 
 def mode(khz, width, total_width, height, total_height, type=0, flags=0):
@@ -42,6 +43,17 @@ class Faults:
         """Every connector lists these from now on. No event tells of it."""
         self.machine.write(f"{FOLDER}/offer", b"".join(modes))
         self.machine.run(f"cd {FOLDER} && chmod 644 offer && mv offer modes")
+
+    def start_beats(self):
+        """Puts a "beat" in the trace at a steady rate, to measure time by.
+
+        However long a busy host stalls the guest, it adds only one.
+        """
+        self.machine.run(f"""mkfifo /run/silence; trap '' PIPE; bash -c '
+            while :; do
+                read -t {1 / BEATS_A_SECOND} <> /run/silence
+                read now rest < /proc/uptime; echo $now beat >> {FOLDER}/trace
+            done' >/dev/null 2>&1 &""")
 
     def forget(self):
         self.begin("trace")

@@ -1,10 +1,11 @@
 """Cards and displays that come and go, and the choice of a mode."""
 
+import statistics
 import time
 
 import pytest
 
-from faults import FOLDER, INTERLACED, PREFERRED, mode
+from faults import BEATS_A_SECOND, FOLDER, INTERLACED, PREFERRED, mode
 from kiosk import INI, RED, SIGN, picture
 from machine import wait_until
 
@@ -131,18 +132,20 @@ def test_waits_quietly_while_another_program_holds_the_display(kiosk):
 @pytest.mark.kernel("no-vblank")
 def test_a_thousand_hot_plugs_leave_nothing_behind(kiosk, faults):
     def replug(times):
-        """Returns the shortest time from the event to the picture."""
+        """Returns the number of beats from each event to its picture."""
         lines = kiosk.run(f"""
             exec 3<> {FOLDER}/trace
             set_status() {{
-                echo $1 > {CONNECTOR}/status; read began rest < /proc/uptime
+                echo $1 > {CONNECTOR}/status; beats=0
                 echo change > /sys/class/drm/card0/uevent
-                while read ended call rest <&3; [ $call != $2 ]; do :; done
+                while read time call rest <&3; [ $call != $2 ]; do
+                    [ $call != beat ] || beats=$((beats + 1))
+                done
             }}
             for i in $(seq {times}); do
-                set_status off off; set_status on modeset; echo $began $ended
+                set_status off off; set_status on modeset; echo $beats
             done""", timeout=1800).stdout.splitlines()
-        return min(float(ended) - float(began) for began, ended in map(str.split, lines))
+        return [int(line) for line in lines]
 
     def usage():
         kiosk.wait_for_rest()
@@ -156,7 +159,10 @@ def test_a_thousand_hot_plugs_leave_nothing_behind(kiosk, faults):
     kiosk.run(f"rm {FOLDER}/trace; mkfifo -m 666 {FOLDER}/trace")
     kiosk.start(RED.replace("speed = 60\n", ""))
     pid = kiosk.unit("MainPID")
-    assert replug(20) < 2
+    faults.start_beats()
+    waits = replug(20)
+    assert max(waits) < 2 * BEATS_A_SECOND
+    assert statistics.median(waits) < BEATS_A_SECOND / 2, "the event brings it back, not a poll"
     kilobytes, counts = usage()
     replug(500)
     assert usage()[0] < kilobytes + 64 and usage()[1] == counts

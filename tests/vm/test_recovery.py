@@ -2,10 +2,11 @@
 
 import json
 import time
+from itertools import groupby, pairwise
 
 import pytest
 
-from faults import FOLDER
+from faults import BEATS_A_SECOND, FOLDER
 from kiosk import INI, RED, SIGN, picture
 from machine import wait_until
 
@@ -13,8 +14,8 @@ LAST_GOOD = "/var/lib/parallaxd/last-good.ini"
 CARD_BACKGROUND = (0x24, 0x34, 0x4d)
 
 
-def longest_stall(kiosk, faults, fault):
-    """In seconds between two frames that reached the screen."""
+def strike(kiosk, faults, fault):
+    """Returns the trace from a frame before the fault until motion has resumed."""
     faults.forget()
     wait_until(lambda: faults.trace("shown"), "a frame")
     faults.begin(fault)
@@ -23,8 +24,19 @@ def longest_stall(kiosk, faults, fault):
     wait_until(lambda: not faults.is_pending(fault), f"{fault} to pass")
     count = len(faults.trace("shown"))
     wait_until(lambda: len(faults.trace("shown")) > count + 10, "motion")
-    times = [call.seconds for call in faults.trace("shown")]
-    return max(later - earlier for earlier, later in zip(times, times[1:]))
+    return faults.trace("shown", "modeset", "beat")
+
+
+def longest_stall(trace):
+    """In beats between two frames that reached the screen."""
+    names = (call.name for call in trace if call.name != "modeset")
+    return max(len(list(run)) for name, run in groupby(names) if name == "beat")
+
+
+def stalls_of_the_guest(trace):
+    """To the daemon, each of these may look like a flip that was lost."""
+    times = [trace[0].seconds, *(call.seconds for call in trace if call.name == "beat")]
+    return sum(later - earlier > 0.35 for earlier, later in pairwise(times))
 
 
 def keeps_picture(kiosk, expected, command):
@@ -47,11 +59,13 @@ def keeps_picture(kiosk, expected, command):
 def test_motion_resumes_after_a_fault_of_the_card(kiosk, faults):
     kiosk.start(SIGN)
     pid = kiosk.unit("MainPID")
-    for fault, modesets in (("busy-once", 0), ("busy-until-modeset", 1), ("lost-event-once", 1),
-                            ("bad-link", 1)):
-        # A busy host can stall the guest too, but hardly every time.
-        assert any(longest_stall(kiosk, faults, fault) < 1
-                   and len(faults.trace("modeset")) == modesets for _ in range(5)), fault
+    faults.start_beats()
+    for fault, needed in 3 * [("busy-once", 0), ("busy-until-modeset", 1), ("lost-event-once", 1),
+                              ("bad-link", 1)]:
+        trace = strike(kiosk, faults, fault)
+        modesets = sum(call.name == "modeset" for call in trace)
+        assert longest_stall(trace) < BEATS_A_SECOND, fault
+        assert needed <= modesets <= needed + stalls_of_the_guest(trace), fault
     kiosk.wait_for_picture(picture(SIGN))
     assert kiosk.unit("MainPID") == pid
 

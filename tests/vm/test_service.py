@@ -1,9 +1,12 @@
 """The installed service on a real KMS driver."""
 
 import json
+import time
+from itertools import pairwise
 
 import pytest
 
+from faults import PREFERRED, mode
 from kiosk import INI, RED
 from machine import wait_until
 
@@ -28,6 +31,20 @@ def test_frames_come_at_the_refresh_rate_without_spinning(kiosk):
     assert abs(vblanks / seconds / last["refresh_hz"] - 1) < 0.1
     assert abs(shown + missed - vblanks) <= 10 and shown > missed
     assert shown / 2 < sleeps < 6 * vblanks
+
+
+def test_every_refresh_gets_a_frame(kiosk, faults):
+    # At 10 Hz even an emulator on a busy host has time for each, so a gap is the daemon's doing.
+    faults.offer(mode(100, 64, 100, 48, 100, type=PREFERRED))
+    kiosk.start(RED)
+    kiosk.wait_for_motion()
+    faults.forget()
+    time.sleep(6)
+    wait_until(lambda: len(faults.trace("shown")) > 60, "frames")
+    periods = [(later.seconds - earlier.seconds) * 10
+               for earlier, later in pairwise(faults.trace("shown")[:61])]
+    assert sum(period > 1.5 for period in periods) <= 2, "a stall of the host makes one gap"
+    assert sum(periods) > 55
 
 
 @pytest.mark.kernel("vblank")
