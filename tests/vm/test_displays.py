@@ -129,6 +129,41 @@ def test_waits_quietly_while_another_program_holds_the_display(kiosk):
     assert kiosk.unit("MainPID") == pid
 
 
+@pytest.mark.kernel("vblank")
+def test_nothing_is_probed_while_one_of_two_displays_is_unplugged(kiosk, faults):
+    def clock():
+        return int(kiosk.display()["layers"][-1]["text"])
+
+    def probes_over_ticks():
+        goal = clock() + 4
+        wait_until(lambda: clock() >= goal, "the clock to tick")
+        probes = faults.trace("probe")
+        faults.forget()
+        return probes
+
+    def shows_on_the_second():
+        return (machine.screen(1)[-1] == (255, 0, 0)).all()
+
+    machine = kiosk.machine
+    machine.plug(800, 600, head=1)
+    kiosk.start("[display a]\nconnector = Virtual-1\n[display b]\nconnector = Virtual-2\n"
+                "[layer back]\nfill = red\n[layer time]\nclock = %s\nsize = 20\ntop = 0\n")
+    wait_until(shows_on_the_second, "the second display")
+    faults.forget()
+    machine.unplug(1)
+    kiosk.wait_for_crtcs(1)
+    assert faults.trace("probe"), "the event is looked into"
+
+    # On a real card, a probe can hold up the flips of the display that is left.
+    wait_until(lambda: not probes_over_ticks(), "the probes to end")
+    kiosk.run("systemctl reload parallaxd")
+    assert not probes_over_ticks()
+
+    machine.plug(1024, 768, head=1)
+    wait_until(lambda: machine.screen(1).shape == (768, 1024, 3) and shows_on_the_second(),
+               "the second display to come back")
+
+
 @pytest.mark.kernel("no-vblank")
 def test_a_thousand_hot_plugs_leave_nothing_behind(kiosk, faults):
     def replug(times):

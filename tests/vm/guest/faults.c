@@ -103,6 +103,7 @@ int drmModeSetCrtc(int fd, uint32_t crtcId, uint32_t bufferId, uint32_t x, uint3
 drmModeConnectorPtr drmModeGetConnector(int fd, uint32_t connectorId)
 {
     drmModeConnector *connector = REAL(drmModeGetConnector)(fd, connectorId);
+    trace("probe");
     FILE *modes = connector ? fopen(FOLDER "modes", "re") : NULL;
     if (modes) {
         free(connector->modes);
