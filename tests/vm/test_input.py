@@ -107,6 +107,41 @@ def test_drag_inertia_and_idle_return(kiosk):
     kiosk.wait_for_picture(home())
 
 
+def test_a_drag_moves_only_the_layers_of_its_scene(kiosk):
+    def stripes(name, top, speed):
+        return (f"[layer {name}]\nfill = white\nwidth = 30\ngap = 267\nrepeat = x\ndepth = 100%\n"
+                f"top = {top}\nheight = 50\nspeed = {speed}\n")
+
+    # It counts as moving, but takes longer than the test to gain a pixel.
+    creep = "0.001 px/s"
+    shared = stripes("shared-still", 0, 0) + stripes("shared-moving", 60, creep)
+    own = stripes("own-still", 120, 0) + stripes("own-moving", 180, creep)
+    dragged = {"shared-still": 120, "shared-moving": 120}
+    expected = dragged | {"own-still": 0, "own-moving": 0}
+    kiosk.start(f"""
+        [input]
+        drag = yes
+        idle = 1h
+        key.right = show other
+        [scene]
+        fade = 0
+        [scene home]
+        layers = {", ".join(dragged)}
+        [scene other]
+        when = never
+        layers = {", ".join(expected)}
+        \n{shared}{own}""")
+    touch = TouchScreen(kiosk)
+    touch.play(touch.down(place(500, 200)), touch.move(place(380, 200)))
+    kiosk.wait_for_picture(picture(shared, when=dragged))
+    touch.play(touch.pause(200), touch.up())
+
+    kiosk.machine.press("right")
+    wait_until(lambda: kiosk.display()["scene"] == "other", "the other scene")
+    assert offsets(kiosk.display()) == expected
+    kiosk.wait_for_picture(picture(shared + own, when=expected))
+
+
 def test_touch_lands_on_the_pixel_in_every_rotation(kiosk):
     def uncalibrated(at):
         """Its axes are swapped, one is mirrored, and it is larger than the panel."""
