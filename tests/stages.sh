@@ -79,7 +79,7 @@ stage_armhf() {
 }
 
 stage_vm() {
-    build release "${strict[@]}" && run_tests release tests/vm
+    build release "${strict[@]}" && run_tests release -n 2 --dist loadgroup tests/vm
 }
 
 run_stages() {

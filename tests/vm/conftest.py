@@ -16,12 +16,18 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "kernel(name): the kernel makes no difference to the test")
 
 
+@pytest.hookimpl(tryfirst=True)  # xdist reads the groups in its own
 def pytest_collection_modifyitems(items):
     def is_wanted(item):
         mark = item.get_closest_marker("kernel")
         return not mark or item.callspec.params["booted"] in mark.args
 
     items[:] = filter(is_wanted, items)
+    # One worker for each kernel boots it once. Tests of the packages alone go with the tests that
+    # install them, which share the build.
+    for item in items:
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        item.add_marker(pytest.mark.xdist_group(parameters.get("booted", "vblank")))
 
 
 @pytest.fixture(scope="session", params=list(image.KERNELS))
