@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # The stages of ./dev test. Each builds what it needs and hands its tests to pytest.
 
+later_stages=(preview lint sanitizers threads clang arm64 armhf vm)
 strict=(-Dtests=true -Dwerror=true)
 sanitized=("${strict[@]}" -Dbuildtype=debugoptimized)
 suites=(tests/unit tests/fuzz tests/cli)
@@ -30,7 +31,14 @@ stage_lint() {
 }
 
 stage_release() {
-    build release "${strict[@]}" && run_tests release -n auto "${suites[@]}"
+    build release "${strict[@]}" &&
+        run_tests release -n auto "${suites[@]}" --ignore=tests/cli/test_preview.py
+}
+
+# Apart from the rest, because SDL and an X server are many packages.
+stage_preview() {
+    build release "${strict[@]}" -Dpreview=enabled &&
+        run_tests release -n auto tests/cli/test_preview.py
 }
 
 stage_sanitizers() {
@@ -46,7 +54,7 @@ stage_threads() {
             run_tests threads -n auto -p tests.threads.daemons_only tests/cli
 }
 
-# Not among the default stages. Each target runs for PARALLAXD_FUZZ_SECONDS, or ten minutes.
+# Not a part of "all". Each target runs for PARALLAXD_FUZZ_SECONDS, or ten minutes.
 stage_fuzz() {
     CC=clang build fuzz "${sanitized[@]}" -Db_sanitize=address,undefined -Db_lundef=false \
         -Dc_args=-fsanitize=fuzzer-no-link &&
@@ -82,9 +90,20 @@ stage_vm() {
     build release "${strict[@]}" && run_tests release -n 2 --dist loadgroup tests/vm
 }
 
+# Prints the stages that the arguments of ./dev test stand for.
+stages_named() {
+    local name
+    for name in "${@:-release}"; do
+        case $name in
+        all) printf '%s\n' release "${later_stages[@]}" ;;
+        rest) printf '%s\n' "${later_stages[@]}" ;;
+        *) echo "$name" ;;
+        esac
+    done
+}
+
 run_stages() {
     local stage failed_before
-    [ $# -gt 0 ] || set -- lint release sanitizers threads clang arm64 armhf vm
     for stage; do
         echo "== $stage"
         failed_before=$failed
