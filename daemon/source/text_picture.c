@@ -7,6 +7,9 @@
 // Up to these sizes, text is one picture, which is quicker to draw than its slices.
 #define MAX_WHOLE_TICKER_WIDTH 16384
 #define MAX_WHOLE_HEIGHT 8192
+// A narrow one may be taller.
+#define MAX_NARROW_HEIGHT 32767
+#define MAX_NARROW_PIXELS (16 << 20)
 #define TICKER_GAP_EMS 2
 
 static int to_pixels(const struct screen *screen, struct length length, enum axis axis)
@@ -52,6 +55,15 @@ static struct area crop_to_box(struct layout layout[AXES])
         layout[axis].picture_size = layout[axis].size;
     }
     return area;
+}
+
+static bool needs_slices(const struct area *area, bool ticker)
+{
+    int64_t width = area_size(area, X), height = area_size(area, Y);
+    if (ticker && width > MAX_WHOLE_TICKER_WIDTH)
+        return true;
+    bool narrow = height <= MAX_NARROW_HEIGHT && width * height <= MAX_NARROW_PIXELS;
+    return height > MAX_WHOLE_HEIGHT && !narrow;
 }
 
 static GBytes *key_of(const struct text *text, const struct area *area,
@@ -126,7 +138,7 @@ bool text_picture_init(struct text_picture *picture, const char *words,
     struct texture_options options = build_texture_options(context, config->opacity);
     options.color_mode = COLOR_MODE_TRUECOLOR;
     options.apart = true;
-    if ((ticker && layout[X].size > MAX_WHOLE_TICKER_WIDTH) || layout[Y].size > MAX_WHOLE_HEIGHT)
+    if (needs_slices(&area, ticker))
         picture->tilemap = draw_sliced(text, &area, &options, context->cache, error);
     else
         picture->texture = draw_whole(text, &area, &options, layout, context->cache, error);

@@ -4,8 +4,6 @@
 #include "base/cairo_image.h"
 #include "text/typeset.h"
 
-// Smoothing and hinting may put ink a little outside what a font says of it.
-#define INK_MARGIN 2
 // Past these, an outline is stroked on no more than the area that is wanted.
 #define MAX_STROKED_WIDTH 16384
 #define MAX_STROKED_PIXELS (16 << 20)
@@ -35,8 +33,8 @@ static void trace_lines(cairo_t *cairo, const struct text *text, const struct ar
                         const struct area *wanted,
                         void (*trace)(cairo_t *cairo, PangoLayoutLine *line))
 {
-    for (guint i = 0; i < text->lines->len; i++) {
-        const struct text_line *line = &g_array_index(text->lines, struct text_line, i);
+    struct line_range near = text_lines_near(text, wanted);
+    for (const struct text_line *line = near.first; line < near.end; line++) {
         const struct area reach = reach_of(line);
         if (!overlap(&reach, wanted, Y) || !overlap(&reach, canvas, X))
             continue;
@@ -74,12 +72,13 @@ static struct image *draw_on(const struct area *canvas, const struct text *text,
 
 // How cairo shades a row of an outline depends on all the edges in that row, and on where they are
 // cut off. So lines are stroked whole, or the displays of a wall would differ by a shade.
-static struct area canvas_for(const struct text *text, const struct area *wanted)
+static struct area outline_canvas(const struct text *text, const struct area *wanted)
 {
     bool whole_rows = area_size(&text->extent, X) <= MAX_STROKED_WIDTH;
     struct area canvas = *wanted;
-    for (guint i = 0; text->style.outline_width > 0 && i < text->lines->len; i++) {
-        struct area reach = reach_of(&g_array_index(text->lines, struct text_line, i));
+    struct line_range near = text_lines_near(text, wanted);
+    for (const struct text_line *line = near.first; line < near.end; line++) {
+        struct area reach = reach_of(line);
         if (!whole_rows) {
             reach.start[X] = wanted->start[X];
             reach.end[X] = wanted->end[X];
@@ -100,7 +99,7 @@ struct image *text_draw(const struct text *text, const struct area *area, GError
                   height, CAIRO_IMAGE_MAX_SIDE);
         return NULL;
     }
-    const struct area canvas = canvas_for(text, area);
+    const struct area canvas = text->style.outline_width > 0 ? outline_canvas(text, area) : *area;
     IMAGE_SCOPED struct image *drawn = draw_on(&canvas, text, area, error);
     if (!drawn || (drawn->size[X] == width && drawn->size[Y] == height))
         return g_steal_pointer(&drawn);

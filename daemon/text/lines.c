@@ -42,6 +42,21 @@ static void extend_to_ink(struct text *text, const struct area *ink)
     }
 }
 
+static void index_lines(GArray *lines)
+{
+    int bottom = INT_MIN, top = INT_MAX;
+    for (guint i = 0; i < lines->len; i++) {
+        struct text_line *line = &g_array_index(lines, struct text_line, i);
+        bottom = MAX(bottom, MAX(line->bottom, line->ink.end[Y] + INK_MARGIN));
+        line->bottom_so_far = bottom;
+    }
+    for (guint i = lines->len; i-- > 0;) {
+        struct text_line *line = &g_array_index(lines, struct text_line, i);
+        top = MIN(top, MIN(line->top, line->ink.start[Y] - INK_MARGIN));
+        line->top_of_rest = top;
+    }
+}
+
 void text_find_lines(struct text *text)
 {
     int outline = (int)ceil(text->style.outline_width);
@@ -57,6 +72,26 @@ void text_find_lines(struct text *text)
             extend_to_ink(text, &line.ink);
         } while (pango_layout_iter_next_line(iterator));
     }
+    index_lines(text->lines);
+}
+
+struct line_range text_lines_near(const struct text *text, const struct area *area)
+{
+    const struct text_line *lines = (const void *)text->lines->data;
+    guint first = 0, count = text->lines->len;
+    if (count == 0)
+        return (struct line_range){0};
+    for (guint limit = count; first < limit;) {
+        guint middle = first + (limit - first) / 2;
+        if (lines[middle].bottom_so_far <= area->start[Y])
+            first = middle + 1;
+        else
+            limit = middle;
+    }
+    guint end = first;
+    while (end < count && lines[end].top_of_rest < area->end[Y])
+        end++;
+    return (struct line_range){.first = lines + first, .end = lines + end};
 }
 
 static void add_character_edges(const struct text_line *line, GArray *edges)
@@ -84,8 +119,8 @@ static int compare_integers(gconstpointer a, gconstpointer b)
 GArray *text_cuts(const struct text *text, const struct area *area, enum axis axis)
 {
     g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(int));
-    for (guint i = 0; i < text->lines->len; i++) {
-        const struct text_line *line = &g_array_index(text->lines, struct text_line, i);
+    struct line_range near = text_lines_near(text, area);
+    for (const struct text_line *line = near.first; line < near.end; line++) {
         if (line->bottom <= area->start[Y] || line->top >= area->end[Y])
             continue;
         if (axis == X)

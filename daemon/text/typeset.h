@@ -5,6 +5,9 @@
 
 #include "text/text.h"
 
+// Smoothing and hinting may put ink a little outside what a font says of it.
+#define INK_MARGIN 2
+
 struct fonts {
     PangoFontMap *map;
     unsigned generation; // changes when the installed fonts do
@@ -23,6 +26,10 @@ struct text_line {
     double x, baseline;
     int top, bottom;
     struct area ink; // with the outline
+
+    // Lines are only roughly in order. These two rise from each to the next, and can be searched.
+    int bottom_so_far; // the lowest row that it or any before it takes up or inks
+    int top_of_rest;   // the highest, for it and any after it
 };
 
 struct text {
@@ -42,3 +49,10 @@ void fonts_check_glyphs(struct text *text);
 
 // Sets `lines` and `extent`, once the pieces are in their places.
 void text_find_lines(struct text *text);
+
+struct line_range {
+    const struct text_line *first, *end;
+};
+
+// It has at least all those that take up or ink a row of the area.
+struct line_range text_lines_near(const struct text *text, const struct area *area);

@@ -67,3 +67,11 @@ def assert_names(sign, message, key, *words):
     message = message.replace(f"{sign.path}/", "")
     for word in f"{sign.ini.name}:{number}:", *words:
         assert word in message
+
+
+def prose(size, seed=0):
+    generator = np.random.default_rng(seed)
+    letters = list("etaoinshrdlufwjVAT.é€")
+    words = " ".join("".join(generator.choice(letters, generator.integers(1, 9)))
+                     for _ in range(size // 4))
+    return words.encode()[:size].decode(errors="ignore").strip()

@@ -8,17 +8,9 @@ import pytest
 from harness import PARALLAXCTL, assert_same, kernel_figure, skip_if_instrumented
 from lettering import FAMILY, bounds, runs, where, write_text
 from reference.text import font
-from samples import ROTATIONS, section
+from samples import ROTATIONS, prose, section
 
 SIZE = (400, 60)
-
-
-def prose(size, seed=0):
-    generator = np.random.default_rng(seed)
-    letters = list("etaoinshrdlufwjVAT.é€")
-    words = " ".join("".join(generator.choice(letters, generator.integers(1, 9)))
-                     for _ in range(size // 4))
-    return words.encode()[:size].decode(errors="ignore").strip()
 
 
 @pytest.mark.parametrize("keys, gap", [("", 40), ("gap = 25", 25)])

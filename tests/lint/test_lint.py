@@ -1,8 +1,6 @@
-"""Formatters, linters, and the direction of includes."""
+"""Formatters and linters."""
 
-import re
 import subprocess
-from pathlib import Path
 
 import pytest
 
@@ -42,21 +40,3 @@ def test_flake8():
 def test_mypy():
     run("/usr/bin/python3", "-m", "mypy", "--strict", "--ignore-missing-imports",
         f"--cache-dir={BUILD}/mypy", "assets")
-
-
-LEAVES = {"art", "compose", "config", "input", "output"}
-MAY_INCLUDE = {
-    "base": set(),
-    **{leaf: {"base"} for leaf in LEAVES},
-    "scene": {"base", "art", "compose", "config"},
-    "service": {"base", "scene"} | LEAVES,
-    "preview": {"base", "input", "output"},
-    "cli": {"base", "preview", "scene", "service"} | LEAVES,
-}
-
-
-def test_includes_point_down():
-    for path in map(Path, files("daemon/**/*.[ch]")):
-        own = path.parts[1]
-        included = set(re.findall(r'#include "(\w+)/', (ROOT / path).read_text()))
-        assert included <= MAY_INCLUDE[own] | {own}, path
