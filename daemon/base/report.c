@@ -71,7 +71,7 @@ static void report_add(struct report *report, struct place place, const char *se
         g_string_append_printf(text, "%s: ", place.key);
     g_string_append(text, severity);
     g_string_append_vprintf(text, format, arguments);
-    struct problem problem = {place.line, printable(text->str)};
+    struct problem problem = {.line = place.line, .text = printable(text->str)};
     // Scenes and displays that share a layer each meet its problem.
     if (g_hash_table_contains(report->texts, problem.text)) {
         g_free(problem.text);

@@ -52,8 +52,10 @@ static void load_playlists(struct offline *offline, struct config *config,
                            const struct arguments *arguments, enum reach reach,
                            struct report *report)
 {
-    struct target target = {.panel = program_panel(arguments->size, arguments->rate),
-                            .kernels = program_kernels()};
+    struct target target = {
+        .panel = program_panel(arguments->size, arguments->rate),
+        .kernels = program_kernels(),
+    };
     const struct scene_config *scene = config->scenes->pdata[0];
     if (arguments->scene && (scene->section.name || !g_str_equal(arguments->scene, "default")))
         scene = find_section(config, config->scenes, "scene", arguments->scene, report);
@@ -80,9 +82,11 @@ static void load_playlists(struct offline *offline, struct config *config,
 bool offline_init(struct offline *offline, const struct arguments *arguments, enum reach reach)
 {
     program_panel(arguments->size, arguments->rate); // wrong usage is told before a wrong file
-    *offline = (struct offline){arguments->operand ? arguments->operand : PARALLAXD_CONFIG,
-                                g_ptr_array_new_with_free_func(playlist_unref),
-                                program_unix_ns(arguments->date)};
+    *offline = (struct offline){
+        .path = arguments->operand ? arguments->operand : PARALLAXD_CONFIG,
+        .playlists = g_ptr_array_new_with_free_func(playlist_unref),
+        .start_unix_ns = program_unix_ns(arguments->date),
+    };
     // Somebody who works on a sign at night wants to see it all the same.
     playback_init(&offline->playback,
                   arguments->date && !arguments->scene ? POWER_BY_HOURS : POWER_ON);

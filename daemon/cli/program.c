@@ -42,7 +42,11 @@ struct panel program_panel(const char *size, const char *rate)
     int pixels[AXES] = {1920, 1080}, refresh_mhz = 60000;
     program_parse_value("--size", &value_size, size, pixels);
     program_parse_value("--rate", &value_rate, rate, &refresh_mhz);
-    return (struct panel){pixels[X], pixels[Y], refresh_mhz, 0};
+    return (struct panel){
+        .width = pixels[X],
+        .height = pixels[Y],
+        .refresh_mhz = refresh_mhz,
+    };
 }
 
 int64_t program_unix_ns(const char *date)

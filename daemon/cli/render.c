@@ -44,7 +44,7 @@ static bool render(struct offline *offline, const struct arguments *arguments, i
                    int64_t count, GError **error)
 {
     const struct sequencer *sequencer = &offline->playback.sequencer;
-    struct progress progress = {count, monotonic_ns()};
+    struct progress progress = {.total = count, .start_ns = monotonic_ns()};
     progress.shown_ns = progress.start_ns;
     struct snapshot snapshot;
     struct export *export = NULL;

@@ -17,7 +17,11 @@ static struct bitmap *bitmap_allocate(int width, int height, enum bitmap_format 
 {
     struct bitmap *bitmap = g_new(struct bitmap, 1);
     *bitmap = (struct bitmap){
-        .width = width, .height = height, .format = format, .pixel_bytes = KERNEL_PADDING};
+        .width = width,
+        .height = height,
+        .format = format,
+        .pixel_bytes = KERNEL_PADDING,
+    };
     while (height >> bitmap->row_shift > MAX_ROW_NUMBERS)
         bitmap->row_shift++;
     uint64_t bytes = pixel_count * bitmap_pixel_size(bitmap) + 2 * KERNEL_PADDING;
@@ -81,10 +85,12 @@ static bool add_pixels(struct bitmap *bitmap, const uint32_t *row, int start, in
                        enum span_kind kind, GError **error)
 {
     while (start < end) {
-        struct span span = {.start = start,
-                            .end = end,
-                            .kind = kind,
-                            .offset = bitmap->pixel_bytes / bitmap_pixel_size(bitmap)};
+        struct span span = {
+            .start = start,
+            .end = end,
+            .kind = kind,
+            .offset = bitmap->pixel_bytes / bitmap_pixel_size(bitmap),
+        };
         uint8_t *stored = bitmap->pixels + bitmap->pixel_bytes;
         if (bitmap->format == BITMAP_RGB) {
 
@@ -170,9 +176,12 @@ static void end_row(struct bitmap *bitmap, size_t first_span, int count)
         step = 1 << bitmap->row_shift;
     for (int y = (start + step - 1) / step * step; y < start + count; y += step)
         bitmap->row_numbers[y / step] = (uint32_t)bitmap->row_count;
-    bitmap->rows[bitmap->row_count++] =
-        (struct bitmap_row){(uint32_t)first_span, (uint32_t)(bitmap->span_count - first_span),
-                            (uint32_t)(stored * bitmap_pixel_size(bitmap)), start + count};
+    bitmap->rows[bitmap->row_count++] = (struct bitmap_row){
+        .first_span = (uint32_t)first_span,
+        .span_count = (uint32_t)(bitmap->span_count - first_span),
+        .bytes = (uint32_t)(stored * bitmap_pixel_size(bitmap)),
+        .end = start + count,
+    };
 }
 
 bool bitmap_add_row(struct bitmap *bitmap, const uint32_t *row, int count, GError **error)

@@ -9,8 +9,10 @@ struct compositor {
 struct compositor *compositor_create(const struct kernels *kernels, int width)
 {
     struct compositor *compositor = g_new(struct compositor, 1);
-    *compositor =
-        (struct compositor){scanline_create(kernels, width), scanline_create(kernels, width)};
+    *compositor = (struct compositor){
+        .scanline = scanline_create(kernels, width),
+        .fading_scanline = scanline_create(kernels, width),
+    };
     return compositor;
 }
 
@@ -35,17 +37,20 @@ static void draw_fade(struct scanline *scanline, struct scanline *fading,
 {
     const struct area *area = &drawing->area;
     scanline_begin(fading, drawing->fading, area);
-    const struct run incoming = {scanline->of_colors.origin, RUN_MIXED,
-                                 .weight = (uint8_t)drawing->weight};
+    const struct run incoming = {
+        .origin = scanline->of_colors.origin,
+        .kind = RUN_MIXED,
+        .weight = (uint8_t)drawing->weight,
+    };
     const struct run *both[] = {&fading->of_colors, &incoming}, *mixed = &scanline->of_expanded;
     for (int y = area->start[Y], scanline_end = y, fading_end = y; y < area->end[Y];) {
         scanline_end = y == scanline_end ? scanline_paint(scanline, y) : scanline_end;
         fading_end = y == fading_end ? scanline_paint(fading, y) : fading_end;
         int end = MIN(scanline_end, fading_end);
-        struct stack stack = {both, 2};
+        struct stack stack = {.runs = both, .depth = 2};
         if (end > y + 1) {
             scanline->kernels->stack_rgb(scanline->expanded, area->start[X], area->end[X], stack);
-            stack = (struct stack){&mixed, 1};
+            stack = (struct stack){.runs = &mixed, .depth = 1};
         }
         for (; y < end && y < area->end[Y]; y++)
             scanline_write(scanline, surface_row(drawing->target, y), stack);

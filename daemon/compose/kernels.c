@@ -20,7 +20,11 @@ static int level_of(const char *name)
     static const struct {
         const char *name;
         int level;
-    } levels[] = {{"scalar", 0}, {"sse2", 1}, {"neon", 1}, {"avx2", 2}, {"avx512", 3}};
+    } levels[] = {{.name = "scalar", .level = 0},
+                  {.name = "sse2", .level = 1},
+                  {.name = "neon", .level = 1},
+                  {.name = "avx2", .level = 2},
+                  {.name = "avx512", .level = 3}};
     for (size_t i = 0; i < G_N_ELEMENTS(levels); i++)
         if (g_ascii_strcasecmp(name, levels[i].name) == 0)
             return levels[i].level;

@@ -71,5 +71,13 @@ static void finish_frame(void)
 {
 }
 
-const struct kernels kernels_scalar = {"scalar", 0,         stack_indexed, stack_rgb,
-                                       expand,   stack_rgb, expand,        finish_frame};
+const struct kernels kernels_scalar = {
+    .name = "scalar",
+    .max_shuffled_palette = 0,
+    .stack_indexed = stack_indexed,
+    .stack_rgb = stack_rgb,
+    .expand = expand,
+    .emit_rgb = stack_rgb,
+    .emit_indexed = expand,
+    .finish_frame = finish_frame,
+};

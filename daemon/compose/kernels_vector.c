@@ -102,8 +102,11 @@ INLINE void cover_cache_line(bytes screen[CACHE_LINE_VECTORS],
 // A cache line goes through all the runs in registers, and is stored once.
 INLINE void combine_runs(uint32_t *row, int start, int end, struct stack stack, bool streaming)
 {
-    const struct run base = {stack.runs[0]->origin, .ahead = stack.runs[0]->ahead,
-                             .color = stack.runs[0]->color};
+    const struct run base = {
+        .origin = stack.runs[0]->origin,
+        .ahead = stack.runs[0]->ahead,
+        .color = stack.runs[0]->color,
+    };
     for (size_t x = (size_t)start; x < (size_t)end; x += CACHE_LINE_PIXELS) {
         bytes screen[CACHE_LINE_VECTORS], picture[CACHE_LINE_VECTORS];
         fetch_colors(&base, x, screen);
@@ -120,7 +123,7 @@ INLINE void combine_runs(uint32_t *row, int start, int end, struct stack stack, 
 INLINE void combine_stack(uint32_t *row, int start, int end, struct stack stack, bool streaming)
 {
     if (stack.depth == 1)
-        combine_runs(row, start, end, (struct stack){stack.runs, 1}, streaming);
+        combine_runs(row, start, end, (struct stack){.runs = stack.runs, .depth = 1}, streaming);
     else
         combine_runs(row, start, end, stack, streaming);
 }
@@ -197,6 +200,12 @@ static void emit_indexed(uint32_t *row, int start, int end, const struct run *ru
 }
 
 const struct kernels G_PASTE(kernels_, ISA) = {
-    G_STRINGIFY(ISA), MAX_SHUFFLED_PALETTE, stack_indexed, stack_rgb, expand,
-    emit_rgb,         emit_indexed,         stream_fence,
+    .name = G_STRINGIFY(ISA),
+    .max_shuffled_palette = MAX_SHUFFLED_PALETTE,
+    .stack_indexed = stack_indexed,
+    .stack_rgb = stack_rgb,
+    .expand = expand,
+    .emit_rgb = emit_rgb,
+    .emit_indexed = emit_indexed,
+    .finish_frame = stream_fence,
 };

@@ -13,9 +13,9 @@ struct scanline *scanline_create(const struct kernels *kernels, int width)
     scanline->scratch = scanline->indices = scratch;
     scanline->colors = (uint32_t *)(scratch + row_bytes);
     scanline->expanded = (uint32_t *)(scratch + 2 * row_bytes);
-    scanline->of_indices = (struct run){(uintptr_t)scanline->indices};
-    scanline->of_colors = (struct run){(uintptr_t)scanline->colors};
-    scanline->of_expanded = (struct run){(uintptr_t)scanline->expanded};
+    scanline->of_indices = (struct run){.origin = (uintptr_t)scanline->indices};
+    scanline->of_colors = (struct run){.origin = (uintptr_t)scanline->colors};
+    scanline->of_expanded = (struct run){.origin = (uintptr_t)scanline->expanded};
     return scanline;
 }
 
@@ -62,8 +62,10 @@ static void open_the_rest(struct scanline *scanline)
         look_up(behind, behind->end);
     scanline->repeats = MIN(scanline->repeats, behind->repeats);
     scanline->unopened = 0;
-    *scanline->last_iterator++ =
-        (struct span_iterator){INT_MAX, .run = indexed ? behind->of_indices : behind->of_colors};
+    *scanline->last_iterator++ = (struct span_iterator){
+        .end = INT_MAX,
+        .run = indexed ? behind->of_indices : behind->of_colors,
+    };
 }
 
 static bool open_another_layer(struct scanline *scanline, int x)
@@ -104,7 +106,7 @@ static int gather_runs(struct scanline *scanline, int x, int *end)
 
 static struct stack stack_of(const struct scanline *scanline, int back, int front)
 {
-    return (struct stack){scanline->runs + back, front - back};
+    return (struct stack){.runs = scanline->runs + back, .depth = front - back};
 }
 
 // Streaming pays only on whole cache lines of the target.
@@ -121,7 +123,7 @@ struct aligned_columns {
 static struct aligned_columns aligned_columns_of(const uint32_t *row, int start, int end)
 {
     int first = MIN(cache_line_start(row, start + CACHE_LINE_PIXELS - 1), end);
-    return (struct aligned_columns){first, MAX(cache_line_start(row, end), first)};
+    return (struct aligned_columns){.start = first, .end = MAX(cache_line_start(row, end), first)};
 }
 
 static void write_stack(const struct kernels *kernels, uint32_t *row, int start, int end,
@@ -138,7 +140,7 @@ static void write_stack(const struct kernels *kernels, uint32_t *row, int start,
 static void write_colors(const struct scanline *scanline, uint32_t *row, int start, int end)
 {
     const struct run *colors = &scanline->of_colors;
-    write_stack(scanline->kernels, row, start, end, (struct stack){&colors, 1});
+    write_stack(scanline->kernels, row, start, end, (struct stack){.runs = &colors, .depth = 1});
 }
 
 static void write_indices(const struct scanline *scanline, uint32_t *row)

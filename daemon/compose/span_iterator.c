@@ -20,10 +20,15 @@ static bool position_open(struct row_position *position, const struct placement 
     if (bitmap->row_count > 1 || bitmap->height < layer->period[Y] || layer->patterns)
         *repeats = MIN(*repeats, row->end - bitmap_y);
     const struct span *first = bitmap->spans + row->first_span;
-    *position = (struct row_position){layer,     first,
-                                      first,     first + row->span_count,
-                                      bitmap_y,  x - wrap(x + phase[X], layer->period[X]),
-                                      row->bytes};
+    *position = (struct row_position){
+        .layer = layer,
+        .first = first,
+        .span = first,
+        .last = first + row->span_count,
+        .bitmap_y = bitmap_y,
+        .origin = x - wrap(x + phase[X], layer->period[X]),
+        .row_bytes = row->bytes,
+    };
     return row->span_count > 0;
 }
 

@@ -60,7 +60,7 @@ void bindings_add(GArray **bindings, struct place place, const char *text, struc
         report_error(report, place, "is already set on line %d", earlier->line);
         return;
     }
-    struct binding binding = {g_strdup(place.key), place.line, code};
+    struct binding binding = {.key = g_strdup(place.key), .line = place.line, .code = code};
     g_autofree char *problem = value_parse(&value_action, text, &binding.action);
     if (problem)
         report_error(report, place, "%s", problem);

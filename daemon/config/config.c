@@ -73,7 +73,11 @@ static void on_section(void *data, int line, const char *type_name, const char *
     if (!type_name || report_is_full(parser->report))
         return;
     g_autofree char *title = g_strjoin(" ", type_name, name, NULL);
-    struct place place = {parser->config->path, line, title, NULL};
+    struct place place = {
+        .file = parser->config->path,
+        .line = line,
+        .section = title,
+    };
     const struct section_type *type = find_type(parser, place, type_name);
     if (!type || !check_head(parser, place, type, name))
         return;
@@ -89,7 +93,8 @@ static void on_key(void *data, int line, const char *key, const char *value)
     if (parser->section)
         section_set(parser->section, line, key, value, parser->report);
     else if (!parser->seen_head)
-        report_error(parser->report, (struct place){parser->config->path, line, NULL, key},
+        report_error(parser->report,
+                     (struct place){.file = parser->config->path, .line = line, .key = key},
                      "stands before any section; put it under [scene] or [layer NAME]");
 }
 
@@ -140,7 +145,9 @@ struct config *config_parse(const char *path, GBytes *text, struct report *repor
 
     struct parser parser = {.config = config, .report = report};
     int earlier_errors = report_error_count(report);
-    reader_run(lines, &(struct reader_events){on_section, on_key, on_error}, &parser);
+    reader_run(lines,
+               &(struct reader_events){.section = on_section, .key = on_key, .error = on_error},
+               &parser);
     if (parser.over_limit || report_is_full(report)) {
         config_unref(config);
         return NULL;

@@ -102,10 +102,12 @@ static void check_input(const struct config *config, struct report *report)
     check_action(config, &input->tap, section_place(&input->section, "tap"), report);
     for (guint i = 0; input->bindings && i < input->bindings->len; i++) {
         const struct binding *binding = &g_array_index(input->bindings, struct binding, i);
-        check_action(
-            config, &binding->action,
-            (struct place){config->path, binding->line, input->section.title, binding->key},
-            report);
+        check_action(config, &binding->action,
+                     (struct place){.file = config->path,
+                                    .line = binding->line,
+                                    .section = input->section.title,
+                                    .key = binding->key},
+                     report);
     }
     if (input->drag && config_wall(config))
         report_error(report, section_place(&input->section, "drag"),

@@ -70,9 +70,12 @@ bool section_sets(const struct section *section, const char *key)
 struct place section_place(const struct section *section, const char *key)
 {
     const struct setting *setting = find_setting(section, key);
-    return (struct place){section->file, setting ? setting->line : section->line,
-                          setting && setting->inherited ? section->type->name : section->title,
-                          key};
+    return (struct place){
+        .file = section->file,
+        .line = setting ? setting->line : section->line,
+        .section = setting && setting->inherited ? section->type->name : section->title,
+        .key = key,
+    };
 }
 
 static char *hint_for_key(const struct section_type *type, const char *name)
@@ -107,7 +110,8 @@ static bool note_setting(struct setting *setting, const struct key *key, struct 
         return false;
     }
     if (!setting->line)
-        *setting = (struct setting){place.line, g_ptr_array_new_with_free_func(g_free)};
+        *setting =
+            (struct setting){.line = place.line, .texts = g_ptr_array_new_with_free_func(g_free)};
     // Text has a limit in bytes instead, and is never inherited.
     if (key->type != &value_text)
         g_ptr_array_add(setting->texts, g_strdup(text));
@@ -120,7 +124,12 @@ void section_set(struct section *section, int line, const char *name, const char
                  struct report *report)
 {
     const struct key *key = section_type_key(section->type, name);
-    struct place place = {section->file, line, section->title, key ? key->name : name};
+    struct place place = {
+        .file = section->file,
+        .line = line,
+        .section = section->title,
+        .key = key ? key->name : name,
+    };
     const struct key *bindings = section_type_key(section->type, BINDING_PREFIX "NAME");
     if (bindings && g_ascii_strncasecmp(name, BINDING_PREFIX, strlen(BINDING_PREFIX)) == 0) {
         bindings_add(value_of(section, bindings), place, text, report);

@@ -17,7 +17,11 @@ static bool parse_duration(const char *text, void *value)
     static const struct {
         const char *name;
         int64_t microseconds;
-    } units[] = {{"ms", 1000}, {"min", 60000000}, {"h", 3600000000}, {"s", 1000000}, {"", 1000000}};
+    } units[] = {{.name = "ms", .microseconds = 1000},
+                 {.name = "min", .microseconds = 60000000},
+                 {.name = "h", .microseconds = 3600000000},
+                 {.name = "s", .microseconds = 1000000},
+                 {.name = "", .microseconds = 1000000}};
     struct ratio amount;
     if (!scan_number(&text, &amount) || amount.numerator < 0)
         return false;
@@ -28,15 +32,22 @@ static bool parse_duration(const char *text, void *value)
     return scan_end(&text) && *(int64_t *)value <= MAX_DURATION_US;
 }
 
-const struct value_type value_duration = {"a duration", DURATION_ADVICE, .parse = parse_duration};
+const struct value_type value_duration = {
+    .noun = "a duration",
+    .advice = DURATION_ADVICE,
+    .parse = parse_duration,
+};
 
 static bool parse_interval(const char *text, void *value)
 {
     return parse_duration(text, value) && *(int64_t *)value >= MIN_INTERVAL_US;
 }
 
-const struct value_type value_interval = {"a duration of 100ms or more", DURATION_ADVICE,
-                                          .parse = parse_interval};
+const struct value_type value_interval = {
+    .noun = "a duration of 100ms or more",
+    .advice = DURATION_ADVICE,
+    .parse = parse_interval,
+};
 
 static bool parse_boolean(const char *text, void *value)
 {
@@ -49,8 +60,11 @@ static bool parse_boolean(const char *text, void *value)
 }
 
 const struct value_type value_boolean = {
-    "an answer", "yes or no", parse_boolean,
-    KEYWORDS("no", "yes", "false", "true", "off", "on", "0", "1")};
+    .noun = "an answer",
+    .advice = "yes or no",
+    .parse = parse_boolean,
+    KEYWORDS("no", "yes", "false", "true", "off", "on", "0", "1"),
+};
 
 static bool parse_window(const char *text, void *value)
 {
@@ -62,14 +76,15 @@ static bool parse_window(const char *text, void *value)
 }
 
 const struct value_type value_time_window = {
-    "a time window",
-    "days, dates, times or all three, like Mon-Fri 2027-12-01..2027-12-26 11:00-15:00",
-    parse_window,
+    .noun = "a time window",
+    .advice = "days, dates, times or all three, like Mon-Fri 2027-12-01..2027-12-26 11:00-15:00",
+    .parse = parse_window,
     KEYWORDS("never", "always", "Mon", "Monday", "Tue", "Tues", "Tuesday", "Wed", "Wednesday",
              "Thu", "Thur", "Thurs", "Thursday", "Fri", "Friday", "Sat", "Saturday", "Sun",
              "Sunday"),
-    value_finish_array,
-    time_window_fault};
+    .finish = value_finish_array,
+    .fault = time_window_fault,
+};
 
 static bool parse_names(const char *text, void *value)
 {
@@ -84,8 +99,12 @@ static void finish_names(void *value)
     g_strfreev(*(char ***)value);
 }
 
-const struct value_type value_names = {"a list of names", "names with commas between them",
-                                       parse_names, .finish = finish_names};
+const struct value_type value_names = {
+    .noun = "a list of names",
+    .advice = "names with commas between them",
+    .parse = parse_names,
+    .finish = finish_names,
+};
 
 static bool parse_text(const char *text, void *value)
 {
@@ -102,7 +121,12 @@ static void finish_text(void *value)
         g_string_free(*(GString **)value, TRUE);
 }
 
-const struct value_type value_text = {"text", "anything", parse_text, .finish = finish_text};
+const struct value_type value_text = {
+    .noun = "text",
+    .advice = "anything",
+    .parse = parse_text,
+    .finish = finish_text,
+};
 
 static bool parse_clock(const char *text, void *value)
 {
@@ -113,9 +137,12 @@ static bool parse_clock(const char *text, void *value)
     return shown && strchr(text, '%') && value_name.parse(text, value);
 }
 
-const struct value_type value_clock = {"a clock's format",
-                                       "one like %H:%M, and %% for a percent sign", parse_clock,
-                                       .finish = value_finish_string};
+const struct value_type value_clock = {
+    .noun = "a clock's format",
+    .advice = "one like %H:%M, and %% for a percent sign",
+    .parse = parse_clock,
+    .finish = value_finish_string,
+};
 
 static bool parse_outline(const char *text, void *value)
 {
@@ -127,8 +154,12 @@ static bool parse_outline(const char *text, void *value)
     return scan_end(&text) || (scan_color(&text, &outline->color) && scan_end(&text));
 }
 
-const struct value_type value_outline = {"an outline", "a width and a colour, like 2 black",
-                                         parse_outline, .has_colors = true};
+const struct value_type value_outline = {
+    .noun = "an outline",
+    .advice = "a width and a colour, like 2 black",
+    .parse = parse_outline,
+    .has_colors = true,
+};
 
 static bool parse_number(const char *text, void *value)
 {
@@ -139,16 +170,22 @@ static bool parse_number(const char *text, void *value)
     return scan_end(&text) && ABS(ratio_to_double(length.amount)) <= 100;
 }
 
-const struct value_type value_depth = {"a depth", "0.5 or 50%, up to 100 either way",
-                                       .parse = parse_number};
+const struct value_type value_depth = {
+    .noun = "a depth",
+    .advice = "0.5 or 50%, up to 100 either way",
+    .parse = parse_number,
+};
 
 static bool parse_whole(const char *text, void *value)
 {
     return scan_integer(&text, 0, SCREEN_MAX_SIDE, value) && scan_end(&text);
 }
 
-const struct value_type value_wall_place = {"a place on the wall", "panel pixels, from 0 to 32768",
-                                            .parse = parse_whole};
+const struct value_type value_wall_place = {
+    .noun = "a place on the wall",
+    .advice = "panel pixels, from 0 to 32768",
+    .parse = parse_whole,
+};
 
 static bool parse_action(const char *text, void *value)
 {
@@ -170,8 +207,15 @@ static void finish_action(void *value)
 }
 
 const struct value_type value_action = {
-    "an action", "next, previous, resume or show SCENE", parse_action,
-    KEYWORDS("next", "previous", "resume", "show"), finish_action};
+    .noun = "an action",
+    .advice = "next, previous, resume or show SCENE",
+    .parse = parse_action,
+    KEYWORDS("next", "previous", "resume", "show"),
+    .finish = finish_action,
+};
 
-const struct value_type value_align = {"an alignment", "left, center or right",
-                                       KEYWORDS("left", "center", "right")};
+const struct value_type value_align = {
+    .noun = "an alignment",
+    .advice = "left, center or right",
+    KEYWORDS("left", "center", "right"),
+};

@@ -101,7 +101,13 @@ static const char *fault_of_times(const struct time_window *window)
 // Returns NULL, MALFORMED, or why a window that is well formed makes no sense.
 static const char *read_window(const char *text, struct time_window *window)
 {
-    *window = (struct time_window){EVERY_DAY, 1, UINT32_MAX, 0, MINUTES_A_DAY};
+    *window = (struct time_window){
+        .days = EVERY_DAY,
+        .first_day = 1,
+        .last_day = UINT32_MAX,
+        .start_minute = 0,
+        .end_minute = MINUTES_A_DAY,
+    };
     bool never = scan_word(&text, "never");
     if (never || scan_word(&text, "always")) {
         window->days = never ? 0 : EVERY_DAY;

@@ -32,20 +32,31 @@ static bool parse_string(const char *text, void *value)
     return *text;
 }
 
-const struct value_type value_path = {"a file name", "a path from the INI file's folder",
-                                      parse_string, .finish = value_finish_string};
+const struct value_type value_path = {
+    .noun = "a file name",
+    .advice = "a path from the INI file's folder",
+    .parse = parse_string,
+    .finish = value_finish_string,
+};
 
-const struct value_type value_name = {"a name", "one after the =", parse_string,
-                                      .finish = value_finish_string};
+const struct value_type value_name = {
+    .noun = "a name",
+    .advice = "one after the =",
+    .parse = parse_string,
+    .finish = value_finish_string,
+};
 
 static bool parse_name_or_auto(const char *text, void *value)
 {
     return g_ascii_strcasecmp(text, "auto") == 0 || parse_string(text, value);
 }
 
-const struct value_type value_name_or_auto = {"a name",
-                                              "auto, or one that parallaxctl outputs lists",
-                                              parse_name_or_auto, .finish = value_finish_string};
+const struct value_type value_name_or_auto = {
+    .noun = "a name",
+    .advice = "auto, or one that parallaxctl outputs lists",
+    .parse = parse_name_or_auto,
+    .finish = value_finish_string,
+};
 
 static bool scan_size(const char **at, int *width, int *height)
 {
@@ -60,8 +71,11 @@ static bool parse_size(const char *text, void *value)
     return scan_size(&text, &size[X], &size[Y]) && scan_end(&text);
 }
 
-const struct value_type value_size = {"a size", "WIDTHxHEIGHT, each from 1 to the limit of 32768",
-                                      .parse = parse_size};
+const struct value_type value_size = {
+    .noun = "a size",
+    .advice = "WIDTHxHEIGHT, each from 1 to the limit of 32768",
+    .parse = parse_size,
+};
 
 static bool parse_rate(const char *text, void *value)
 {
@@ -73,8 +87,11 @@ static bool parse_rate(const char *text, void *value)
     return scan_end(&text);
 }
 
-const struct value_type value_rate = {"a refresh rate", "60 or 59.94, from 1 to 1000",
-                                      .parse = parse_rate};
+const struct value_type value_rate = {
+    .noun = "a refresh rate",
+    .advice = "60 or 59.94, from 1 to 1000",
+    .parse = parse_rate,
+};
 
 static bool parse_mode(const char *text, void *value)
 {
@@ -85,9 +102,12 @@ static bool parse_mode(const char *text, void *value)
            (scan_word(&text, "@") ? parse_rate(text, &mode->refresh_mhz) : scan_end(&text));
 }
 
-const struct value_type value_mode = {"a mode",
-                                      "1920x1080 or 1920x1080@59.94, with no side above 32768",
-                                      parse_mode, KEYWORDS("auto")};
+const struct value_type value_mode = {
+    .noun = "a mode",
+    .advice = "1920x1080 or 1920x1080@59.94, with no side above 32768",
+    .parse = parse_mode,
+    KEYWORDS("auto"),
+};
 
 static bool parse_rotation(const char *text, void *value)
 {
@@ -98,8 +118,11 @@ static bool parse_rotation(const char *text, void *value)
     return scan_end(&text);
 }
 
-const struct value_type value_rotation = {"a rotation", "0, 90, 180 or 270",
-                                          .parse = parse_rotation};
+const struct value_type value_rotation = {
+    .noun = "a rotation",
+    .advice = "0, 90, 180 or 270",
+    .parse = parse_rotation,
+};
 
 static bool parse_positive(const char *text, void *value)
 {
@@ -110,16 +133,22 @@ static bool parse_positive(const char *text, void *value)
     return scan_end(&text);
 }
 
-const struct value_type value_positive = {"a number above 0", "one like 180 or 1.5",
-                                          .parse = parse_positive};
+const struct value_type value_positive = {
+    .noun = "a number above 0",
+    .advice = "one like 180 or 1.5",
+    .parse = parse_positive,
+};
 
 static bool parse_count(const char *text, void *value)
 {
     return scan_integer(&text, 1, UINT16_MAX, value) && scan_end(&text);
 }
 
-const struct value_type value_count = {"a count", "a whole number from 1 to 65535",
-                                       .parse = parse_count};
+const struct value_type value_count = {
+    .noun = "a count",
+    .advice = "a whole number from 1 to 65535",
+    .parse = parse_count,
+};
 
 static bool parse_length(const char *text, struct length *length)
 {
@@ -132,8 +161,11 @@ static bool parse_distance(const char *text, void *value)
     return parse_length(text, length) && length->amount.numerator >= 0;
 }
 
-const struct value_type value_distance = {"a length of 0 or more", "40 or 10%",
-                                          .parse = parse_distance};
+const struct value_type value_distance = {
+    .noun = "a length of 0 or more",
+    .advice = "40 or 10%",
+    .parse = parse_distance,
+};
 
 static bool parse_extent(const char *text, void *value)
 {
@@ -141,7 +173,11 @@ static bool parse_extent(const char *text, void *value)
     return parse_length(text, length) && length->amount.numerator > 0;
 }
 
-const struct value_type value_extent = {"a length above 0", "40 or 10%", .parse = parse_extent};
+const struct value_type value_extent = {
+    .noun = "a length above 0",
+    .advice = "40 or 10%",
+    .parse = parse_extent,
+};
 
 static bool parse_position(const char *text, void *value)
 {
@@ -152,8 +188,12 @@ static bool parse_position(const char *text, void *value)
     return scan_end(&text);
 }
 
-const struct value_type value_position = {"a position", "40, 10% or center", parse_position,
-                                          KEYWORDS("center")};
+const struct value_type value_position = {
+    .noun = "a position",
+    .advice = "40, 10% or center",
+    .parse = parse_position,
+    KEYWORDS("center"),
+};
 
 static bool parse_speed(const char *text, void *value)
 {
@@ -166,7 +206,11 @@ static bool parse_speed(const char *text, void *value)
     return scan_end(&text);
 }
 
-const struct value_type value_speed = {"a speed", "120 px/s or 2 px/frame", .parse = parse_speed};
+const struct value_type value_speed = {
+    .noun = "a speed",
+    .advice = "120 px/s or 2 px/frame",
+    .parse = parse_speed,
+};
 
 // A bare 50 could be half or fifty times, so only 0 and 1 and what lies between may go bare.
 static bool parse_percent(const char *text, void *value)
@@ -179,7 +223,11 @@ static bool parse_percent(const char *text, void *value)
     return length.unit == LENGTH_SHARE || (share >= 0 && share <= 1);
 }
 
-const struct value_type value_percent = {"a percentage", "one like 50%", .parse = parse_percent};
+const struct value_type value_percent = {
+    .noun = "a percentage",
+    .advice = "one like 50%",
+    .parse = parse_percent,
+};
 
 static bool parse_opacity(const char *text, void *value)
 {
@@ -188,14 +236,23 @@ static bool parse_opacity(const char *text, void *value)
            share->numerator <= share->denominator;
 }
 
-const struct value_type value_opacity = {"an opacity", "0% to 100%", .parse = parse_opacity};
+const struct value_type value_opacity = {
+    .noun = "an opacity",
+    .advice = "0% to 100%",
+    .parse = parse_opacity,
+};
 
 static bool parse_color(const char *text, void *value)
 {
     return scan_color(&text, value) && scan_end(&text);
 }
 
-const struct value_type value_color = {"a colour", COLOR_ADVICE, parse_color, .has_colors = true};
+const struct value_type value_color = {
+    .noun = "a colour",
+    .advice = COLOR_ADVICE,
+    .parse = parse_color,
+    .has_colors = true,
+};
 
 static bool parse_colors(const char *text, struct colors *colors)
 {
@@ -212,8 +269,12 @@ static bool parse_fill(const char *text, void *value)
     return parse_colors(text, colors) && colors->count <= 2;
 }
 
-const struct value_type value_fill = {"a colour or two", COLOR_ADVICE, parse_fill,
-                                      .has_colors = true};
+const struct value_type value_fill = {
+    .noun = "a colour or two",
+    .advice = COLOR_ADVICE,
+    .parse = parse_fill,
+    .has_colors = true,
+};
 
 static bool parse_tile_colors(const char *text, void *value)
 {
@@ -221,24 +282,31 @@ static bool parse_tile_colors(const char *text, void *value)
     return parse_colors(text, colors) && colors->count % 2 == 0;
 }
 
-const struct value_type value_tile_colors = {"two or four colours", COLOR_ADVICE " for each",
-                                             parse_tile_colors, .has_colors = true};
+const struct value_type value_tile_colors = {
+    .noun = "two or four colours",
+    .advice = COLOR_ADVICE " for each",
+    .parse = parse_tile_colors,
+    .has_colors = true,
+};
 
 static bool parse_transparent(const char *text, void *value)
 {
     struct transparent *transparent = value;
     int index;
     if (scan_integer(&text, 0, PALETTE_CAPACITY - 1, &index)) {
-        *transparent = (struct transparent){TRANSPARENT_INDEX, (uint32_t)index};
+        *transparent = (struct transparent){.by = TRANSPARENT_INDEX, .value = (uint32_t)index};
         return scan_end(&text);
     }
     transparent->by = TRANSPARENT_COLOR;
     return parse_color(text, &transparent->value);
 }
 
-const struct value_type value_transparent = {"a colour or a palette index",
-                                             "#ff00ff, magenta, or 0 to 255", parse_transparent,
-                                             .has_colors = true};
+const struct value_type value_transparent = {
+    .noun = "a colour or a palette index",
+    .advice = "#ff00ff, magenta, or 0 to 255",
+    .parse = parse_transparent,
+    .has_colors = true,
+};
 
 static bool parse_cycle(const char *text, void *value)
 {
@@ -254,9 +322,12 @@ static bool parse_cycle(const char *text, void *value)
     return true;
 }
 
-const struct value_type value_cycle = {"a palette cycle",
-                                       "rising indices and steps a second, like 32-47 8/s",
-                                       parse_cycle, .finish = value_finish_array};
+const struct value_type value_cycle = {
+    .noun = "a palette cycle",
+    .advice = "rising indices and steps a second, like 32-47 8/s",
+    .parse = parse_cycle,
+    .finish = value_finish_array,
+};
 
 static bool parse_characters(const char *text, void *value)
 {
@@ -269,8 +340,11 @@ static bool parse_characters(const char *text, void *value)
     for (char **row = rows; *row; row++)
         if (g_utf8_strlen(*row, -1) != columns)
             return false;
-    *(struct characters *)value = (struct characters){columns, (int)g_strv_length(rows),
-                                                      g_utf8_to_ucs4_fast(joined, -1, NULL)};
+    *(struct characters *)value = (struct characters){
+        .columns = columns,
+        .rows = (int)g_strv_length(rows),
+        .cells = g_utf8_to_ucs4_fast(joined, -1, NULL),
+    };
     return true;
 }
 
@@ -279,9 +353,12 @@ static void finish_characters(void *value)
     g_free(((struct characters *)value)->cells);
 }
 
-const struct value_type value_characters = {"a tile's characters",
-                                            "one, like ~, or rows of one length, like AB/CD",
-                                            parse_characters, .finish = finish_characters};
+const struct value_type value_characters = {
+    .noun = "a tile's characters",
+    .advice = "one, like ~, or rows of one length, like AB/CD",
+    .parse = parse_characters,
+    .finish = finish_characters,
+};
 
 static bool parse_codes(const char *text, void *value)
 {
@@ -299,17 +376,33 @@ static bool parse_codes(const char *text, void *value)
     return *(GArray **)value != NULL;
 }
 
-const struct value_type value_codes = {"a list of character codes", "1, 2, 3, 4 or $41, $42",
-                                       parse_codes, .finish = value_finish_array};
+const struct value_type value_codes = {
+    .noun = "a list of character codes",
+    .advice = "1, 2, 3, 4 or $41, $42",
+    .parse = parse_codes,
+    .finish = value_finish_array,
+};
 
-const struct value_type value_color_mode = {"a colour mode", "auto, indexed or truecolor",
-                                            KEYWORDS("auto", "indexed", "truecolor")};
-const struct value_type value_filter = {"a filter", "auto, nearest or smooth",
-                                        KEYWORDS("auto", "nearest", "smooth")};
-const struct value_type value_fit = {"a way to fit", "cover or contain",
-                                     KEYWORDS("cover", "contain")};
-const struct value_type value_repeat = {"a way to repeat", "x, y, both or none",
-                                        KEYWORDS("none", "x", "y", "both")};
+const struct value_type value_color_mode = {
+    .noun = "a colour mode",
+    .advice = "auto, indexed or truecolor",
+    KEYWORDS("auto", "indexed", "truecolor"),
+};
+const struct value_type value_filter = {
+    .noun = "a filter",
+    .advice = "auto, nearest or smooth",
+    KEYWORDS("auto", "nearest", "smooth"),
+};
+const struct value_type value_fit = {
+    .noun = "a way to fit",
+    .advice = "cover or contain",
+    KEYWORDS("cover", "contain"),
+};
+const struct value_type value_repeat = {
+    .noun = "a way to repeat",
+    .advice = "x, y, both or none",
+    KEYWORDS("none", "x", "y", "both"),
+};
 
 static bool parse_keyword(const char *const *keywords, const char *text, void *value)
 {

@@ -63,7 +63,7 @@ static bool skip_record(GifFileType *gif, GifRecordType type, struct survey *sur
 
 static bool survey_file(const struct encoded *file, struct survey *survey, GError **error)
 {
-    struct gif_source source = {file, 0};
+    struct gif_source source = {.file = file};
     GifFileType *gif = open_gif(&source, error);
     if (!gif)
         return false;
@@ -170,7 +170,7 @@ struct image *decode_gif(const struct encoded *file, GError **error)
         image_create(survey.width, survey.height, survey.frame_count, true, error);
     if (!image || !memory_reserve(survey.packed_pixels, error))
         return NULL;
-    struct gif_source source = {file, 0};
+    struct gif_source source = {.file = file};
     GifFileType *gif = open_gif(&source, error);
     bool whole = gif && (DGifSlurp(gif) && gif->ImageCount == image->frame_count
                              ? compose_frames(gif, image, error)

@@ -26,7 +26,7 @@ static bool read_frames(const WebPData *data, struct image *image)
 
 struct image *decode_webp(const struct encoded *file, GError **error)
 {
-    WebPData data = {file->data, file->size};
+    WebPData data = {.bytes = file->data, .size = file->size};
     WebPDemuxer *demuxer = WebPDemux(&data);
     if (!demuxer) {
         encoded_reject(error, "WebP", "its chunks are not whole");

@@ -26,7 +26,7 @@ struct console *console_take(void)
         return NULL;
     }
     struct console *console = g_new(struct console, 1);
-    *console = (struct console){fd, (int)minor(device), state.v_active};
+    *console = (struct console){.fd = fd, .own = (int)minor(device), .previous = state.v_active};
     if (ioctl(fd, KDGKBMODE, &console->keyboard_mode) != 0 || console->keyboard_mode == K_OFF)
         console->keyboard_mode = K_UNICODE;
     // A service that finds its terminal in front has been restarted. Nobody can log in there.
@@ -34,7 +34,8 @@ struct console *console_take(void)
         console->previous = 1;
     ioctl(fd, KDSETMODE, KD_GRAPHICS);
     ioctl(fd, VT_SETMODE,
-          &(struct vt_mode){VT_PROCESS, .relsig = (short)CONSOLE_LEAVE_SIGNAL,
+          &(struct vt_mode){.mode = VT_PROCESS,
+                            .relsig = (short)CONSOLE_LEAVE_SIGNAL,
                             .acqsig = (short)CONSOLE_RETURN_SIGNAL});
     console_switch_to(console, console->own);
     return console;
@@ -45,7 +46,7 @@ void console_give_back(struct console *console)
     if (!console)
         return;
     struct vt_stat state;
-    ioctl(console->fd, VT_SETMODE, &(struct vt_mode){VT_AUTO});
+    ioctl(console->fd, VT_SETMODE, &(struct vt_mode){.mode = VT_AUTO});
     ioctl(console->fd, KDSETMODE, KD_TEXT);
     console_set_deaf(console, false);
     if (ioctl(console->fd, VT_GETSTATE, &state) == 0 && state.v_active == console->own)

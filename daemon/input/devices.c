@@ -37,7 +37,10 @@ static void close_device(int fd, G_GNUC_UNUSED void *data)
 struct devices *devices_create(void (*on_event)(void *data, const struct user_event *event),
                                void *data, GError **error)
 {
-    static const struct libinput_interface interface = {open_device, close_device};
+    static const struct libinput_interface interface = {
+        .open_restricted = open_device,
+        .close_restricted = close_device,
+    };
     struct devices *devices = g_new0(struct devices, 1);
     struct udev *udev = udev_new();
     devices->libinput = libinput_udev_create_context(&interface, NULL, udev);
@@ -163,7 +166,8 @@ void devices_dispatch(struct devices *devices)
     libinput_dispatch(devices->libinput);
     for (struct libinput_event *raw; (raw = libinput_get_event(devices->libinput));) {
         struct user_event event = {
-            .output = libinput_device_get_output_name(libinput_event_get_device(raw))};
+            .output = libinput_device_get_output_name(libinput_event_get_device(raw)),
+        };
         if (read_event(devices, raw, &event))
             devices->on_event(devices->data, &event);
         libinput_event_destroy(raw);

@@ -21,10 +21,14 @@ bool damage_plane_flip(const struct damage_plane *plane, const struct card *card
                        uint32_t framebuffer_id, const struct area *damage, void *token)
 {
     // The kernel has no way to be told that nothing has changed.
-    struct drm_mode_rect clip = {0, 0, 1, 1};
+    struct drm_mode_rect clip = {.x2 = 1, .y2 = 1};
     if (!area_is_empty(damage))
-        clip = (struct drm_mode_rect){damage->start[X], damage->start[Y], damage->end[X],
-                                      damage->end[Y]};
+        clip = (struct drm_mode_rect){
+            .x1 = damage->start[X],
+            .y1 = damage->start[Y],
+            .x2 = damage->end[X],
+            .y2 = damage->end[Y],
+        };
     uint32_t blob;
     if (!plane->damage_property ||
         drmModeCreatePropertyBlob(card->fd, &clip, sizeof clip, &blob) != 0)

@@ -39,15 +39,25 @@ static void headless_finish(struct output *output)
         close(output->event_fd);
 }
 
-static const struct output_driver driver = {headless_start, NULL, headless_flip, headless_dispatch,
-                                            headless_finish};
+static const struct output_driver driver = {
+    .start = headless_start,
+
+    .flip = headless_flip,
+    .dispatch = headless_dispatch,
+    .finish = headless_finish,
+};
 
 struct output *output_create_in_memory(const char *name, const struct panel *panel, GError **error)
 {
     struct headless *headless = g_atomic_rc_box_new0(struct headless);
     struct output *output = &headless->output;
-    *output = (struct output){&driver, g_strdup(name), *panel, .in_memory = true,
-                              .event_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK)};
+    *output = (struct output){
+        .driver = &driver,
+        .name = g_strdup(name),
+        .panel = *panel,
+        .in_memory = true,
+        .event_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK),
+    };
     size_t pitch = ((size_t)panel->width * sizeof(uint32_t) + ROW_ALIGNMENT - 1) / ROW_ALIGNMENT *
                    ROW_ALIGNMENT;
     uint64_t bytes = (uint64_t)pitch * (uint64_t)panel->height;
@@ -62,7 +72,11 @@ struct output *output_create_in_memory(const char *name, const struct panel *pan
     }
     char *aligned = headless->memory + -(uintptr_t)headless->memory % ROW_ALIGNMENT;
     for (size_t i = 0; i < 2; i++)
-        output->buffers[i] =
-            (struct surface){(uint32_t *)(aligned + i * bytes), panel->width, panel->height, pitch};
+        output->buffers[i] = (struct surface){
+            .pixels = (uint32_t *)(aligned + i * bytes),
+            .width = panel->width,
+            .height = panel->height,
+            .pitch = pitch,
+        };
     return output;
 }

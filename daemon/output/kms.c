@@ -111,8 +111,10 @@ static void on_page_flip(G_GNUC_UNUSED int fd, unsigned sequence, unsigned secon
         struct kms *kms = dispatching_card->started->pdata[i];
         if (kms->awaited_flip != (uintptr_t)serial)
             continue;
-        struct flip flip = {sequence != kms->last_sequence,
-                            seconds * INT64_C(1000000000) + microseconds * INT64_C(1000)};
+        struct flip flip = {
+            .on_vblank = sequence != kms->last_sequence,
+            .time_ns = seconds * INT64_C(1000000000) + microseconds * INT64_C(1000),
+        };
         kms->awaited_flip = 0;
         kms->last_sequence = sequence;
         kms->output.on_flip(kms->output.data, flip);
@@ -151,8 +153,13 @@ static void kms_finish(struct output *output)
     card_unref(card);
 }
 
-static const struct output_driver driver = {kms_start, kms_stop, kms_flip, kms_dispatch,
-                                            kms_finish};
+static const struct output_driver driver = {
+    .start = kms_start,
+    .stop = kms_stop,
+    .flip = kms_flip,
+    .dispatch = kms_dispatch,
+    .finish = kms_finish,
+};
 
 static int rotation_of(const struct card *card, const drmModeConnector *connector)
 {
@@ -173,8 +180,10 @@ struct output *kms_create(const struct route *route, const drmModeConnector *con
     *output = (struct output){
         .driver = &driver,
         .name = connector_name(connector),
-        .panel = {route->mode.hdisplay, route->mode.vdisplay, mode_refresh_mhz(&route->mode),
-                  rotation_of(card, connector)},
+        .panel = {.width = route->mode.hdisplay,
+                  .height = route->mode.vdisplay,
+                  .refresh_mhz = mode_refresh_mhz(&route->mode),
+                  .rotation = rotation_of(card, connector)},
         // An event loop watches a descriptor only once, and outputs may share a card.
         .event_fd = fcntl(card->fd, F_DUPFD_CLOEXEC, 0),
     };

@@ -86,7 +86,7 @@ void modes_sort(drmModeModeInfo *modes, int count, const struct panel *wanted)
 {
     if (count == 0)
         return;
-    struct taste taste = {wanted, modes[0]};
+    struct taste taste = {.wanted = wanted, .preferred = modes[0]};
     for (int i = count - 1; i >= 0; i--)
         if (modes[i].type & DRM_MODE_TYPE_PREFERRED)
             taste.preferred = modes[i];

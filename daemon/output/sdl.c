@@ -35,9 +35,12 @@ bool sdl_init(GError **error)
 static void present(const struct sdl_output *sdl)
 {
     const struct panel *panel = &sdl->output.panel;
-    SDL_FRect place = {(float)(sdl->size[X] - panel->width) / 2,
-                       (float)(sdl->size[Y] - panel->height) / 2, (float)panel->width,
-                       (float)panel->height};
+    SDL_FRect place = {
+        .x = (float)(sdl->size[X] - panel->width) / 2,
+        .y = (float)(sdl->size[Y] - panel->height) / 2,
+        .w = (float)panel->width,
+        .h = (float)panel->height,
+    };
     SDL_RenderClear(sdl->renderer);
     if (sdl->powered)
         SDL_RenderCopyExF(sdl->renderer, sdl->texture, NULL, &place, -sdl->rotation, NULL,
@@ -52,7 +55,7 @@ static void take_shape(struct sdl_output *sdl)
     sdl->rotation = output->rotation;
     sdl->size[on_its_side ? Y : X] = output->panel.width;
     sdl->size[on_its_side ? X : Y] = output->panel.height;
-    SDL_Rect desktop = {0, 0, sdl->size[X], sdl->size[Y]};
+    SDL_Rect desktop = {.w = sdl->size[X], .h = sdl->size[Y]};
     SDL_GetDisplayUsableBounds(0, &desktop);
     double scale = MIN((double)desktop.w / sdl->size[X], (double)desktop.h / sdl->size[Y]);
     scale = MIN(SHARE_OF_DESKTOP * scale, 1);
@@ -143,13 +146,18 @@ static void sdl_finish(struct output *output)
 
 struct output *sdl_output_create(const char *name, const struct panel *panel, GError **error)
 {
-    static const struct output_driver driver = {sdl_start, sdl_stop, sdl_flip, sdl_dispatch,
-                                                sdl_finish};
+    static const struct output_driver driver = {
+        .start = sdl_start,
+        .stop = sdl_stop,
+        .flip = sdl_flip,
+        .dispatch = sdl_dispatch,
+        .finish = sdl_finish,
+    };
     struct output *memory = output_create_in_memory(name, panel, error);
     if (!memory)
         return NULL;
     struct sdl_output *sdl = g_atomic_rc_box_new(struct sdl_output);
-    *sdl = (struct sdl_output){*memory, memory};
+    *sdl = (struct sdl_output){.output = *memory, .memory = memory};
     sdl->output.driver = &driver;
     sdl->output.name = g_strdup(name);
     return &sdl->output;
@@ -158,11 +166,13 @@ struct output *sdl_output_create(const char *name, const struct panel *panel, GE
 // SDL gives a pixel of the upright picture, which is turned as the picture was.
 static struct user_event touch(const struct sdl_output *sdl, int kind, int x, int y)
 {
-    struct user_event event = {kind,
-                               monotonic_ns(),
-                               sdl->output.name,
-                               PLACE_ON_PANEL,
-                               {(x + 0.5) / sdl->size[X], (y + 0.5) / sdl->size[Y]}};
+    struct user_event event = {
+        .kind = kind,
+        .time_ns = monotonic_ns(),
+        .output = sdl->output.name,
+        .place = PLACE_ON_PANEL,
+        .at = {(x + 0.5) / sdl->size[X], (y + 0.5) / sdl->size[Y]},
+    };
     for (int degrees = 0; degrees < sdl->rotation; degrees += 90) {
         double was_x = event.at[X];
         event.at[X] = 1 - event.at[Y];
@@ -187,7 +197,8 @@ static bool read_event(const SDL_Event *raw, struct user_event *event)
         *event = touch(sdl, raw->button.state == SDL_PRESSED ? EVENT_PRESS : EVENT_RELEASE,
                        raw->button.x, raw->button.y);
     else if (raw->type == SDL_KEYDOWN && !raw->key.repeat)
-        *event = (struct user_event){EVENT_KEY, .key = key_code_of(raw->key.keysym.scancode)};
+        *event =
+            (struct user_event){.kind = EVENT_KEY, .key = key_code_of(raw->key.keysym.scancode)};
     return event->place != PLACE_NONE || event->key;
 }
 

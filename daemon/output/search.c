@@ -49,7 +49,9 @@ static bool add_card(struct search *search, struct card *card)
     g_ptr_array_add(search->cards, card_ref(card));
     for (int i = 0; i < resources->count_connectors; i++) {
         struct connector connector = {
-            card, .drm = drmModeGetConnector(card->fd, resources->connectors[i])};
+            .card = card,
+            .drm = drmModeGetConnector(card->fd, resources->connectors[i]),
+        };
         if (!connector.drm)
             continue;
         connector.name = connector_name(connector.drm);
@@ -161,8 +163,12 @@ static void take(struct search *search, struct head *head, struct connector *con
     modes_sort(drm->modes, drm->count_modes, &head->mode);
     // One refusal may be chance, so the best mode gets a second try.
     int rank = MAX(head->refusals - 1, 0) % drm->count_modes;
-    struct route route = {connector->card, drm->connector_id, choose_crtc(search, connector),
-                          drm->modes[rank]};
+    struct route route = {
+        .card = connector->card,
+        .connector_id = drm->connector_id,
+        .crtc_id = choose_crtc(search, connector),
+        .mode = drm->modes[rank],
+    };
     g_autoptr(GError) error = NULL;
     if (!route.crtc_id)
         error_set(&error, "the card can drive no more displays at once");
@@ -267,7 +273,13 @@ static GPtrArray *search_cards(G_GNUC_UNUSED const struct backend *backend, cons
     g_autoptr(GArray) routes = g_array_new(FALSE, FALSE, sizeof(struct route));
     g_array_set_clear_func(connectors, connector_finish);
     struct search search = {
-        g_ptr_array_new_with_free_func(card_unref), connectors, routes, NULL, heads, count};
+        .cards = g_ptr_array_new_with_free_func(card_unref),
+        .connectors = connectors,
+        .routes = routes,
+
+        .heads = heads,
+        .count = count,
+    };
     add_cards(&search, held);
     for (int round = 0; round < ROUNDS; round++)
         for (size_t i = 0; i < count; i++)

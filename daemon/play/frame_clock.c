@@ -10,8 +10,11 @@
 
 void frame_clock_start(struct frame_clock *clock, int refresh_mhz, int64_t frame, int64_t now_ns)
 {
-    *clock = (struct frame_clock){(INT64_C(1000000000000) + refresh_mhz / 2) / refresh_mhz, frame,
-                                  now_ns};
+    *clock = (struct frame_clock){
+        .period_ns = (INT64_C(1000000000000) + refresh_mhz / 2) / refresh_mhz,
+        .frame = frame,
+        .time_ns = now_ns,
+    };
 }
 
 int64_t frame_clock_next_frame(const struct frame_clock *clock, int64_t now_ns)

@@ -3,10 +3,10 @@
 #include "base/clock.h"
 
 static const struct rotation rotations[4] = {
-    {{X, Y}, {false, false}, 0},
-    {{Y, X}, {true, false}, 90},
-    {{X, Y}, {true, true}, 180},
-    {{Y, X}, {false, true}, 270},
+    {.source = {X, Y}, .flipped = {false, false}, .degrees = 0},
+    {.source = {Y, X}, .flipped = {true, false}, .degrees = 90},
+    {.source = {X, Y}, .flipped = {true, true}, .degrees = 180},
+    {.source = {Y, X}, .flipped = {false, true}, .degrees = 270},
 };
 
 const struct rotation *rotation_by(int degrees)

@@ -54,7 +54,7 @@ static void check_file(void *data, struct place place, const char *path)
 
 void access_check(const struct config *config, struct report *report)
 {
-    struct inspection inspection = {getpwnam(SERVICE_USER), report};
+    struct inspection inspection = {.user = getpwnam(SERVICE_USER), .report = report};
     g_autofree char *obstacle = find_obstacle(config->path, inspection.user);
     if (!obstacle)
         config_visit_files(config, check_file, &inspection);

@@ -41,7 +41,10 @@ static bool list_parts(struct builder *builder, const struct tile_config *tile)
                          earlier->config->art.section.title);
             return false;
         }
-        struct part part = {tile, {i % characters->columns, i / characters->columns}};
+        struct part part = {
+            .config = tile,
+            .cell = {i % characters->columns, i / characters->columns},
+        };
         g_hash_table_insert(builder->parts, key, g_memdup2(&part, sizeof part));
     }
     return true;

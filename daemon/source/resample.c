@@ -34,9 +34,9 @@ static bool filter_init(struct filter *filter, int source_size, const struct res
         for (int source = first; source < first + filter->width; source++) {
             double overlap = MIN(source + 1, start + box) - MAX(source, start);
             *tap++ = (struct tap){
-                axis->wraps ? (int)floor_modulo(source, source_size)
-                            : CLAMP(source, 0, source_size - 1),
-                (float)(MAX(overlap, 0) / box),
+                .source = axis->wraps ? (int)floor_modulo(source, source_size)
+                                      : CLAMP(source, 0, source_size - 1),
+                .weight = (float)(MAX(overlap, 0) / box),
             };
         }
     }

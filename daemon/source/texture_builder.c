@@ -42,9 +42,11 @@ static struct image *scale_smoothly(const struct image *image, struct layout lay
         struct layout *side = &layout[axis];
         int first = MAX(-side->picture_start, 0);
         axes[axis] = (struct resample_axis){
-            side->picture_size, first,
-            MIN(side->picture_size, side->size - side->picture_start) - first,
-            layout_is_seamless(side)};
+            .scaled_size = side->picture_size,
+            .first = first,
+            .count = MIN(side->picture_size, side->size - side->picture_start) - first,
+            .wraps = layout_is_seamless(side),
+        };
         side->picture_start = MAX(side->picture_start, 0);
         side->picture_size = axes[axis].count;
     }

@@ -49,8 +49,11 @@ static struct piece *add_piece(struct typesetter *setter, const char *start, con
     g_autofree char *words = g_strdelimit(g_strndup(start, (size_t)(end - start)), "\t", ' ');
     pango_layout_set_text(piece.layout, words, -1);
     if (setter->attributes) {
-        struct excerpt excerpt = {(guint)(start - setter->content), (guint)(end - setter->content),
-                                  pango_attr_list_new()};
+        struct excerpt excerpt = {
+            .start = (guint)(start - setter->content),
+            .end = (guint)(end - setter->content),
+            .attributes = pango_attr_list_new(),
+        };
         pango_attr_list_filter(setter->attributes, copy_into_excerpt, &excerpt);
         pango_layout_set_attributes(piece.layout, excerpt.attributes);
         pango_attr_list_unref(excerpt.attributes);
