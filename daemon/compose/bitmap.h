@@ -1,4 +1,4 @@
-// A layer's pixels as the compositor wants them: at their size on the panel, turned, and cut into
+// A layer's pixels as the compositor wants them: at their size on the panel, rotated, and cut into
 // spans. What is clear is not stored, and a row that repeats is stored once.
 #pragma once
 

@@ -49,7 +49,7 @@ struct devices *devices_create(void (*on_event)(void *data, const struct user_ev
     udev_unref(udev);
     if (devices->libinput && libinput_udev_assign_seat(devices->libinput, "seat0") == 0)
         return devices;
-    error_set(error, "cannot watch for input devices");
+    error_set(error, "cannot watch for input devices: %s", g_strerror(errno));
     devices_destroy(devices);
     return NULL;
 }

@@ -44,16 +44,16 @@ bool mode_matches(const drmModeModeInfo *mode, const struct panel *wanted)
             abs(mode_refresh_mhz(mode) - wanted->refresh_mhz) <= RATE_TOLERANCE_MHZ);
 }
 
-struct taste {
+struct preference {
     const struct panel *wanted;
     drmModeModeInfo preferred;
 };
 
 // Lower is better, and each criterion outweighs all that follow it.
-static void score(const drmModeModeInfo *mode, const struct taste *taste, int64_t scores[CRITERIA])
+static void score(const drmModeModeInfo *mode, const struct preference *preference, int64_t scores[CRITERIA])
 {
-    const struct panel *wanted = taste->wanted;
-    const drmModeModeInfo *preferred = &taste->preferred;
+    const struct panel *wanted = preference->wanted;
+    const drmModeModeInfo *preferred = &preference->preferred;
     int mhz = mode_refresh_mhz(mode), best_mhz = mode_refresh_mhz(preferred);
     if (wanted->refresh_mhz || best_mhz < SMOOTH_MHZ)
         best_mhz = wanted->refresh_mhz ? wanted->refresh_mhz : USUAL_MHZ;
@@ -71,11 +71,11 @@ static void score(const drmModeModeInfo *mode, const struct taste *taste, int64_
     scores[7] = 2 * abs(mhz - best_mhz) + !(mode->type & DRM_MODE_TYPE_PREFERRED);
 }
 
-static int compare_modes(gconstpointer a, gconstpointer b, gpointer taste)
+static int compare_modes(gconstpointer a, gconstpointer b, gpointer preference)
 {
     int64_t first[CRITERIA], second[CRITERIA];
-    score(a, taste, first);
-    score(b, taste, second);
+    score(a, preference, first);
+    score(b, preference, second);
     for (int i = 0; i < CRITERIA; i++)
         if (first[i] != second[i])
             return first[i] < second[i] ? -1 : 1;
@@ -86,9 +86,9 @@ void modes_sort(drmModeModeInfo *modes, int count, const struct panel *wanted)
 {
     if (count == 0)
         return;
-    struct taste taste = {.wanted = wanted, .preferred = modes[0]};
+    struct preference preference = {.wanted = wanted, .preferred = modes[0]};
     for (int i = count - 1; i >= 0; i--)
         if (modes[i].type & DRM_MODE_TYPE_PREFERRED)
-            taste.preferred = modes[i];
-    qsort_r(modes, (size_t)count, sizeof *modes, compare_modes, &taste);
+            preference.preferred = modes[i];
+    qsort_r(modes, (size_t)count, sizeof *modes, compare_modes, &preference);
 }

@@ -163,7 +163,7 @@ struct output *sdl_output_create(const char *name, const struct panel *panel, GE
     return &sdl->output;
 }
 
-// SDL gives a pixel of the upright picture, which is turned as the picture was.
+// SDL gives a pixel of the upright picture, which is rotated as the picture was.
 static struct user_event touch(const struct sdl_output *sdl, int kind, int x, int y)
 {
     struct user_event event = {

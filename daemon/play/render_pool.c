@@ -14,7 +14,7 @@
 struct render_thread {
     struct render_pool *pool;
     struct compositor *compositor;
-    GThread *thread; // started when it is first needed; the first hand is the caller
+    GThread *thread; // started when it is first needed; the first one is the caller
 };
 
 struct render_pool {

@@ -1,4 +1,5 @@
-// Draws on the calling thread, and on the other cores as well while one is too slow for the rate.
+// The thread pool for drawing. It uses the calling thread, and the other cores as well while one is
+// too slow for the rate.
 #pragma once
 
 #include "compose/compositor.h"

@@ -5,7 +5,7 @@
 #include "base/clock.h"
 
 // Windows come round every week, so what lies further back has next to no bearing.
-#define HISTORY_NS (8 * 24 * 60 * NS_PER_MINUTE)
+#define HISTORY_NS (NS_PER_MINUTE * 60 * 24 * 8)
 
 struct seek {
     struct sequencer *sequencer;

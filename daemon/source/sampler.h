@@ -1,5 +1,5 @@
 // Turns an image into bitmaps. One table for each axis does the nearest-pixel scaling, cropping,
-// turning and repeating.
+// rotating and repeating.
 #pragma once
 
 #include "base/image.h"

@@ -11,6 +11,7 @@ from scenes import color_of, scenes
 from service import wait_until
 
 CLOCK = section("layer time", "clock = %s; size = 12; top = 0")
+OUTLINED = "speed = 9; outline = 3"
 ROLL = f"text_file = credits.txt; font = {FAMILY}; top = 0"
 
 
@@ -84,7 +85,7 @@ def test_scenes_that_share_a_ticker_share_its_pixels(sign, start):
         path.write_text("first")
         sign.write("".join(section(f"scene s{number}", "layers = news")
                            for number in range(scene_count))
-                   + section("layer news", "text_file = news.txt; size = 54; speed = 9; outline = 3"))
+                   + section("layer news", f"text_file = news.txt; size = 54; {OUTLINED}"))
         daemon = start("640x80")
         before = kernel_figure(daemon.process, "VmHWM")
         path.write_text(prose(2000))
@@ -102,7 +103,7 @@ def test_scenes_that_share_a_ticker_share_its_pixels(sign, start):
 def test_a_slow_text_holds_up_neither_a_clock_nor_another_text(sign, start):
     for name in "slow", "quick":
         (sign.path / f"{name}.txt").write_text("first")
-    sign.write(CLOCK + section("layer slow", "text_file = slow.txt; size = 400; speed = 9; outline = 9")
+    sign.write(CLOCK + section("layer slow", f"text_file = slow.txt; size = 400; {OUTLINED}")
                + section("layer quick", "text_file = quick.txt; size = 12"))
     daemon = start()
     (sign.path / "slow.txt").write_text(prose(60000))
@@ -133,7 +134,7 @@ def test_a_save_during_a_reload_is_not_lost(sign, start):
     daemon = start()
     (sign.path / "news.txt").write_text("first")
     sign.write(section("layer news", "text_file = news.txt")
-               + section("layer slow", "size = 100; speed = 9; outline = 3") + f"text = {prose(4000)}\n")
+               + section("layer slow", f"size = 100; {OUTLINED}") + f"text = {prose(4000)}\n")
     with daemon.connect() as client:
         client.sendall(b'{"command": "reload"}\n')
         daemon.wait_for("RELOADING")

@@ -14,8 +14,8 @@ SOURCES = {str(path.relative_to(ROOT / "daemon")): path.read_text()
            for path in sorted(ROOT.glob("daemon/**/*.[ch]"))}
 
 MODEL = {"base", "compose", "config", "scene"}
-# What runs on the loop cannot reach source/, text/ or decode/, so it cannot do their slow work. They
-# cannot reach play/ or output/, so they cannot change what is showing.
+# What runs on the loop cannot reach source/, text/ or decode/, so it cannot do their slow work.
+# They cannot reach play/ or output/, so they cannot change what is showing.
 MAY_INCLUDE = {
     "base": set(),
     **{leaf: {"base"} for leaf in ("compose", "config", "decode", "input", "text")},

@@ -48,8 +48,8 @@ static void test_a_flapping_cable_silences_nothing_else(void)
     g_auto(GStrv) lines = capture(flap_for_a_day);
     g_assert_cmpint(count(lines, "right: unplugged"), ==, 24);
     // A burst, and then one for each ten minutes that are over.
-    g_assert_cmpint(count(lines, "left: plugged"), ==, 20 + 24 * 6 - 1);
-    g_assert_cmpint(count(lines, "299 messages like that were left out"), >, 2 * 140);
+    g_assert_cmpint(count(lines, "left: plugged"), ==, 20 + 143);
+    g_assert_cmpint(count(lines, "299 messages like that were left out"), >, 280);
 }
 
 static void count_up(void)
