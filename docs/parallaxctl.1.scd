@@ -73,7 +73,9 @@ The service answers only to root, so use *sudo*.
 
 *--date* _2027-03-01T09:30:00_
 	For the same three: the local time at frame 0, for schedules, clocks and
-	walls. The seconds may be left out. The default is now.
+	walls. The seconds may be left out. The default is now. A fade that the
+	schedule has under way at that time is shown. One that begins exactly then is
+	skipped if it is shorter than a minute, so that 11:00 shows what is due at 11.
 
 *--scene* _NAME_
 	For the same three: this scene, whatever the schedule says.
@@ -115,7 +117,7 @@ The service answers only to root, so use *sudo*.
 
 *file*, *showing*
 	The INI file's path, and what is on the screen: "file", "last-good" or
-	"card".
+	"card" for the error screen.
 
 *reloads*, *error*
 	How many reloads were accepted; and null, or why the last load was rejected.

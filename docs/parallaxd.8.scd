@@ -59,9 +59,9 @@ Ctrl+Alt+F2 leads to a login and Ctrl+Alt+F8 back to the sign.
 
 *The file does not load at start*
 	The service shows the last file that did, with the pictures as they are now.
-	If that fails too, it shows a card with the messages. It tries the file again
-	at least every 30 seconds. Outside a service, the daemon prints the messages
-	and exits.
+	If that fails too, it shows an error screen with the messages. It tries the
+	file again at least every 30 seconds. Outside a service, the daemon prints the
+	messages and exits.
 
 *There is no card or display, or another program has it*
 	The daemon logs that once, waits, and starts to show when it can. Displays
@@ -75,8 +75,8 @@ Ctrl+Alt+F2 leads to a login and Ctrl+Alt+F8 back to the sign.
 	In a year before 2025, *hours* and *when* are ignored: the screen is on, and
 	shows the scenes that are due when no window is open.
 
-A fault that keeps coming back cannot fill the log: after 60 messages that
-nobody asked for, one gets through every ten minutes.
+A fault that keeps coming back cannot fill the log: after 20 times, that
+message gets through once in ten minutes. Other messages are not held back by it.
 
 # SIGNALS
 
@@ -91,6 +91,10 @@ nobody asked for, one gets through every ten minutes.
 	this.
 
 # ENVIRONMENT
+
+*PARALLAXD_DEBUG*
+	Set to *1* to log each probe, modeset, refused flip, fallback and change of a
+	layer as well, at debug level and with no rate limit.
 
 *PARALLAXD_SIMD*
 	The best set of drawing kernels that may be used: *scalar*, *sse2*, *avx2*,

@@ -179,7 +179,8 @@ the three.
 	The length of its turn, 100ms or more.
 
 *fade* = _duration_ (default *500ms*)
-	How long the scene before takes to dissolve into this one. 0 is a cut.
+	How long the scene before takes to dissolve into this one. 0 is a cut. A
+	player that starts in the middle of that time goes on with the fade.
 
 *palette* = _file_ (default: each picture's own)
 	Recolours every indexed picture in the scene, index by index. The file is a
@@ -225,15 +226,18 @@ other along one row, *gap* apart, on an unbroken band of *background*.
 
 *text_file* = _file_
 	UTF-8 text, which is shown anew whenever the file is saved, with no reload. An
-	empty file shows nothing. While the file is missing the last text stays, with
-	a warning. A change that another machine makes over NFS is not noticed.
+	empty file shows nothing. While the file is missing or cannot be shown, the
+	last text stays, with a warning. A change that another machine makes over NFS
+	is not noticed.
 
 *clock* = _format_
 	The local time, in the codes of *strftime*(3): %H:%M, or %A %-d %B.
 
 *font* = _name_ (default *Sans*)
 	A family and a style, such as DejaVu Serif Bold Italic; *fc-list*(1) lists
-	them. A missing font or character gives a warning.
+	them. A missing font or character gives a warning. What Sans and Serif stand
+	for changes with the fonts that are installed, so name one where the layout
+	matters.
 
 *size* = _length_ (default *5%*)
 	The font's em. Here and in *outline* and *padding*, a percentage is of the
@@ -296,7 +300,8 @@ other along one row, *gap* apart, on an unbroken band of *background*.
 	How much of a drag the layer follows: 1 stays under the finger, and 0 ignores
 	it. By default the fastest picture or map has 1, and the others their share
 	of its speed. A layer is dragged along the axes on which it moves or repeats,
-	or else sideways.
+	or else sideways. A drag moves only the layers of the scene that is showing;
+	one that other scenes list too keeps its new place in those.
 
 *tap* = _action_ (default: none)
 	What a tap on this layer does. It must land on a pixel that is not clear, or
@@ -455,8 +460,8 @@ A file that passes a limit is rejected, with a message that names the limit.
 - A picture: 65535 pixels a side, and 128 megapixels. An SVG is drawn at up to
   32767 a side.
 - A map: 65535 cells a side, in a file of 16 MiB.
-- Text: 64 KiB in a layer, and an em of 2048 screen pixels. Text that is no
-  ticker: 32767 screen pixels a side.
+- Text: 64 KiB in a layer, and an em of 2048 screen pixels. Text may be 16777216
+  screen pixels tall, and a ticker as long; other text 32767 wide.
 - A screen or wall: 32768 pixels a side.
 - Memory: half of the RAM, or of the process's limit if that is lower. During a
   reload this has to hold the old scenes, the new ones and the picture being
