@@ -14,16 +14,6 @@ static void use_color(cairo_t *cairo, uint32_t color)
                           color_channel(color, 0) / 255.0, color_alpha(color) / 255.0);
 }
 
-static struct area reach_of(const struct text_line *line)
-{
-    struct area reach = line->ink;
-    for (int axis = X; axis < AXES; axis++) {
-        reach.start[axis] -= INK_MARGIN;
-        reach.end[axis] += INK_MARGIN;
-    }
-    return reach;
-}
-
 static bool overlap(const struct area *a, const struct area *b, enum axis axis)
 {
     return a->start[axis] < b->end[axis] && b->start[axis] < a->end[axis];
@@ -35,8 +25,7 @@ static void trace_lines(cairo_t *cairo, const struct text *text, const struct ar
 {
     struct line_range near = text_lines_near(text, wanted);
     for (const struct text_line *line = near.first; line < near.end; line++) {
-        const struct area reach = reach_of(line);
-        if (!overlap(&reach, wanted, Y) || !overlap(&reach, canvas, X))
+        if (!overlap(&line->reach, wanted, Y) || !overlap(&line->reach, canvas, X))
             continue;
         cairo_move_to(cairo, line->x - canvas->start[X], line->baseline - canvas->start[Y]);
         trace(cairo, line->pango);
@@ -78,7 +67,7 @@ static struct area outline_canvas(const struct text *text, const struct area *wa
     struct area canvas = *wanted;
     struct line_range near = text_lines_near(text, wanted);
     for (const struct text_line *line = near.first; line < near.end; line++) {
-        struct area reach = reach_of(line);
+        struct area reach = line->reach;
         if (!whole_rows) {
             reach.start[X] = wanted->start[X];
             reach.end[X] = wanted->end[X];

@@ -3,14 +3,29 @@
 
 #include "text/typeset.h"
 
+// Smoothing and hinting may put ink a little outside what a font says of it.
+#define INK_MARGIN 2
+
 // A blank is cut up too, so that its parts are found to be alike.
 static const int max_cut_distance[AXES] = {256, 1024};
 
-static struct text_line line_at(const struct piece *piece, PangoLayoutIter *iterator, int outline)
+static struct area area_of(const struct piece *piece, PangoRectangle rectangle, int margin)
+{
+    if (rectangle.width == 0)
+        return (struct area){0};
+    pango_extents_to_pixels(&rectangle, NULL);
+    int left = piece->at[X] + rectangle.x, top = piece->at[Y] + rectangle.y;
+    return (struct area){
+        .start = {left - margin, top - margin},
+        .end = {left + rectangle.width + margin, top + rectangle.height + margin},
+    };
+}
+
+static struct text_line line_at(const struct piece *piece, PangoLayoutIter *iterator,
+                                const struct text_style *style)
 {
     PangoRectangle ink, logical;
     pango_layout_iter_get_line_extents(iterator, &ink, &logical);
-    pango_extents_to_pixels(&ink, NULL);
     struct text_line line = {
         .pango = pango_layout_iter_get_line_readonly(iterator),
         .x = piece->at[X] + pango_units_to_double(logical.x),
@@ -18,13 +33,13 @@ static struct text_line line_at(const struct piece *piece, PangoLayoutIter *iter
         .top = piece->at[Y] + PANGO_PIXELS(logical.y),
         .bottom = piece->at[Y] + PANGO_PIXELS(logical.y + logical.height),
     };
-    if (ink.width > 0) {
-        int left = piece->at[X] + ink.x, top = piece->at[Y] + ink.y;
-        line.ink = (struct area){
-            .start = {left - outline, top - outline},
-            .end = {left + ink.width + outline, top + ink.height + outline},
-        };
-    }
+    int outline = (int)ceil(style->outline_width);
+    line.ink = area_of(piece, ink, outline);
+    line.reach = area_of(piece, ink, outline + INK_MARGIN);
+    // Markup can give spaces a background, which does not count as ink.
+    const struct area box = area_of(piece, logical, INK_MARGIN);
+    if (style->markup)
+        area_extend(&line.reach, &box);
     return line;
 }
 
@@ -47,29 +62,28 @@ static void index_lines(GArray *lines)
     int bottom = INT_MIN, top = INT_MAX;
     for (guint i = 0; i < lines->len; i++) {
         struct text_line *line = &g_array_index(lines, struct text_line, i);
-        bottom = MAX(bottom, MAX(line->bottom, line->ink.end[Y] + INK_MARGIN));
+        bottom = MAX(bottom, MAX(line->bottom, line->reach.end[Y]));
         line->bottom_so_far = bottom;
     }
     for (guint i = lines->len; i-- > 0;) {
         struct text_line *line = &g_array_index(lines, struct text_line, i);
-        top = MIN(top, MIN(line->top, line->ink.start[Y] - INK_MARGIN));
+        top = MIN(top, MIN(line->top, line->reach.start[Y]));
         line->top_of_rest = top;
     }
 }
 
 void text_find_lines(struct text *text)
 {
-    int outline = (int)ceil(text->style.outline_width);
     text->extent = (struct area){.end = {text->size[X], text->size[Y]}};
     for (guint i = 0; i < text->pieces->len; i++) {
         const struct piece *piece = &g_array_index(text->pieces, struct piece, i);
         g_autoptr(PangoLayoutIter) iterator = pango_layout_get_iter(piece->layout);
         do {
-            struct text_line line = line_at(piece, iterator, outline);
-            if (area_is_empty(&line.ink))
-                continue;
-            g_array_append_val(text->lines, line);
-            extend_to_ink(text, &line.ink);
+            struct text_line line = line_at(piece, iterator, &text->style);
+            if (!area_is_empty(&line.reach))
+                g_array_append_val(text->lines, line);
+            if (!area_is_empty(&line.ink))
+                extend_to_ink(text, &line.ink);
         } while (pango_layout_iter_next_line(iterator));
     }
     index_lines(text->lines);

@@ -5,9 +5,6 @@
 
 #include "text/text.h"
 
-// Smoothing and hinting may put ink a little outside what a font says of it.
-#define INK_MARGIN 2
-
 struct fonts {
     PangoFontMap *map;
     unsigned generation; // changes when the installed fonts do
@@ -25,10 +22,11 @@ struct text_line {
     PangoLayoutLine *pango; // belongs to the piece
     double x, baseline;
     int top, bottom;
-    struct area ink; // with the outline
+    struct area ink;   // with the outline
+    struct area reach; // all that drawing it may touch
 
     // Lines are only roughly in order. These two rise from each to the next, and can be searched.
-    int bottom_so_far; // the lowest row that it or any before it takes up or inks
+    int bottom_so_far; // the lowest row that it or any before it takes up or reaches
     int top_of_rest;   // the highest, for it and any after it
 };
 
@@ -54,5 +52,5 @@ struct line_range {
     const struct text_line *first, *end;
 };
 
-// It has at least all those that take up or ink a row of the area.
+// It has at least all those that take up or reach a row of the area.
 struct line_range text_lines_near(const struct text *text, const struct area *area);

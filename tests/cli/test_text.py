@@ -223,3 +223,10 @@ def test_spaced_letters_stay_on_their_line(sign):
 
     plain, spaced = box("HELLO"), box('<span letter_spacing="4096">HELLO</span>')
     assert spaced[1] == plain[1] and spaced[0] >= plain[0] + 4 * 4
+
+
+@pytest.mark.parametrize("before", ["", "Tea\\t"])
+def test_markup_can_give_spaces_a_background(sign, before):
+    write_text(sign, [f'{before}<span background="red">     </span>'], "markup = yes", size=20)
+    left, top, right, bottom = bounds(where(sign.render((200, 48)), (255, 0, 0)))
+    assert right - left == 5 * round(font(FAMILY, 20).getlength(" ")) and bottom - top >= 20
