@@ -10,6 +10,7 @@
 #include "base/worker.h"
 #include "service/load.h"
 #include "service/watcher.h"
+#include "source/layer_builder.h"
 
 #define MIN_RETRY_INTERVAL_NS NS_PER_SECOND
 #define MAX_RETRY_INTERVAL_NS (30 * NS_PER_SECOND)
@@ -289,9 +290,23 @@ static void retry(void *data)
     want_load(data, CAUSE_RETRY);
 }
 
-static void on_files_changed(void *data, G_GNUC_UNUSED const GPtrArray *paths)
+static bool is_followed(const struct config *config, const char *path)
 {
-    retry(data);
+    for (guint i = 0; i < config->layers->len; i++)
+        if (g_strcmp0(layer_config_followed_file(config->layers->pdata[i]), path) == 0)
+            return true;
+    return false;
+}
+
+// A layer that follows its file by itself needs no reload, which would read all the others too.
+static void on_files_changed(void *data, const GPtrArray *paths)
+{
+    struct reload *reload = data;
+    bool wanted = reload->status.origin != FROM_FILE;
+    for (guint i = 0; !wanted && i < paths->len; i++)
+        wanted = !is_followed(reload->config, paths->pdata[i]);
+    if (wanted)
+        retry(reload);
 }
 
 struct reload *reload_create(const struct reload_host *host)

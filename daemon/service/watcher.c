@@ -24,6 +24,7 @@ struct watch {
     char *path;
     GArray *steps;
     bool changed;
+    bool readable; // when it was last looked at
 };
 
 // Not sd_event_add_inotify, which can spin for ever on an event that no source wants any more.
@@ -75,8 +76,12 @@ static bool goes_through(const struct watch *watch, int descriptor, const char *
 
 static void take_event(struct watcher *watcher, const struct inotify_event *event)
 {
+    // A folder's new rights may let a file be read. Its new times mean nothing.
+    bool folder_attributes = event->mask & IN_ATTRIB && event->len == 0;
     for (guint i = 0; i < watcher->watches->len; i++) {
         struct watch *watch = watcher->watches->pdata[i];
+        if (folder_attributes && watch->readable)
+            continue;
         if (event->mask & IN_Q_OVERFLOW ||
             goes_through(watch, event->wd, event->len ? event->name : NULL)) {
             watch->changed = true;
@@ -137,6 +142,13 @@ static void add_steps(struct watcher *watcher, struct watch *watch, const char *
     }
 }
 
+static void arm(struct watcher *watcher, struct watch *watch)
+{
+    g_array_set_size(watch->steps, 0);
+    add_steps(watcher, watch, watch->path, MAX_LINKS);
+    watch->readable = access(watch->path, R_OK) == 0;
+}
+
 static gboolean remove_if_unused(gpointer descriptor, G_GNUC_UNUSED gpointer value, gpointer data)
 {
     const struct watcher *watcher = data;
@@ -156,8 +168,7 @@ static void on_settled(void *data)
         if (!watch->changed)
             continue;
         watch->changed = false;
-        g_array_set_size(watch->steps, 0);
-        add_steps(watcher, watch, watch->path, MAX_LINKS);
+        arm(watcher, watch);
         g_ptr_array_add(changed, g_strdup(watch->path));
     }
     g_hash_table_foreach_remove(watcher->descriptors, remove_if_unused, watcher);
@@ -211,7 +222,7 @@ void watcher_set(struct watcher *watcher, const GPtrArray *paths)
             g_ptr_array_add(watcher->watches, g_ptr_array_steal_index(old, position));
         } else {
             struct watch *watch = watch_create(paths->pdata[i]);
-            add_steps(watcher, watch, watch->path, MAX_LINKS);
+            arm(watcher, watch);
             g_ptr_array_add(watcher->watches, watch);
         }
     }

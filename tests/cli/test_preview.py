@@ -187,3 +187,16 @@ def test_without_a_desktop_it_says_so(sign):
 def test_without_a_date_it_disregards_hours(sign, preview):
     sign.write(section("display", "hours = 2025-01-01..2025-01-01") + scenes(red=""))
     preview().wait_for_color((255, 0, 0))
+
+
+def test_saving_a_text_file_reads_no_other(sign, preview):
+    for name in "saved", "open":
+        (sign.path / f"{name}.txt").write_text("first")
+    sign.write("".join(section(f"layer {name}", f"text_file = {name}.txt")
+                       for name in ("saved", "open")))
+    window = preview()
+    with open(sign.path / "open.txt", "w"):
+        for words in "second", "third":
+            (sign.path / "saved.txt").write_text(words)
+            wait_until(lambda: window.texts()["saved"] == words)
+        assert window.texts()["open"] == "first"

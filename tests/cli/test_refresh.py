@@ -122,6 +122,7 @@ def test_only_the_file_that_was_saved_is_read(sign, start):
     daemon = start()
     with open(sign.path / "open.txt", "w") as half_written:
         for words in "second", "third":
+            sign.path.touch()
             (sign.path / "saved.txt").write_text(words)
             wait_until(lambda: daemon.texts()["saved"] == words)
         assert daemon.texts()["open"] == "first"
