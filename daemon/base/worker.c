@@ -8,7 +8,6 @@
 
 #include "base/thread.h"
 
-#define MAX_THREADS 8
 #define MAX_IDLE_THREADS 2
 #define NICENESS 10
 
@@ -145,7 +144,7 @@ void worker_run(void (*work)(void *data), void (*done)(void *data), void *data)
     pool.unfinished_jobs++;
     pthread_mutex_lock(&pool.mutex);
     g_queue_push_tail(&pool.queued, job);
-    if (pool.queued.length > pool.idle_threads && pool.threads < MAX_THREADS)
+    if (pool.queued.length > pool.idle_threads && pool.threads < MAX_WORKERS)
         start_thread();
     pthread_cond_signal(&pool.job_queued);
     pthread_mutex_unlock(&pool.mutex);

@@ -6,6 +6,9 @@
 
 #include "base/error.h"
 
+// Further jobs wait.
+#define MAX_WORKERS 8
+
 // Makes the calling thread the loop's.
 bool workers_init(sd_event *loop, GError **error);
 // Ends the threads. None may be busy.

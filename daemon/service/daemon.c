@@ -62,6 +62,11 @@ static void discard(void *data)
     displays_discard(((struct daemon *)data)->displays);
 }
 
+static bool is_outdated(void *data, const GPtrArray *playlists)
+{
+    return refresh_has_newer_files(((struct daemon *)data)->refresh, playlists);
+}
+
 static void on_loaded(void *data, bool requested)
 {
     struct daemon *daemon = data;
@@ -180,6 +185,7 @@ static void create_owners(struct daemon *daemon)
         .prepare = prepare,
         .commit = commit,
         .discard = discard,
+        .is_outdated = is_outdated,
         .on_loaded = on_loaded,
         .data = daemon,
     });

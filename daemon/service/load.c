@@ -62,8 +62,11 @@ void load_read(struct load *load)
     load->config = read_candidate(load);
 }
 
+// What is showing is built again only for a display whose panel has changed.
 static struct playlist *find_built(const struct load *load, const struct target *target)
 {
+    if (load->config != load->showing)
+        return NULL;
     for (guint i = load->reusable->len; i-- > 0;)
         if (playlist_is_for(load->reusable->pdata[i], load->config, target))
             return load->reusable->pdata[i];
@@ -104,9 +107,6 @@ static void catch_up_clocks(const struct load *load)
 
 void load_build(struct load *load)
 {
-    // Those of an earlier try, for panels that have changed since.
-    if (load->playlists)
-        g_ptr_array_extend_and_steal(load->reusable, g_steal_pointer(&load->playlists));
     load->playlists = build_playlists(load);
     if (load->playlists)
         catch_up_clocks(load);

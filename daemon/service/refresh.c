@@ -14,6 +14,8 @@
 #include "source/playlist_builder.h"
 
 #define ZONE_FILE "/etc/localtime"
+// This leaves a worker each for the clocks, a load and a probe.
+#define MAX_FILE_JOBS (MAX_WORKERS - 3)
 
 // A file that layers follow, or else the time.
 struct trigger {
@@ -29,6 +31,7 @@ struct refresh {
     struct config *expected; // that is being loaded, or NULL
     struct trigger time;
     GHashTable *files; // triggers, by their files
+    int file_jobs;
     struct timer timer;
     struct watcher *watcher, *zone_watcher;
     sd_event_source *clock_steps;
@@ -76,10 +79,14 @@ static void on_built(void *data)
     worker_run(destroy_job, NULL, job);
 
     trigger->busy = false;
-    if (trigger->followed)
+    if (!trigger->file) {
         check_trigger(refresh, trigger);
-    else
+        return;
+    }
+    refresh->file_jobs--;
+    if (!trigger->followed)
         g_hash_table_remove(refresh->files, trigger->file);
+    refresh_update(refresh);
 }
 
 // Clocks do not tick in the dark.
@@ -94,40 +101,61 @@ static GPtrArray *list_playlists(const struct refresh *refresh, const struct tri
     return playlists;
 }
 
-// Starts a job if the trigger has outdated any layer. Otherwise the time's is checked again when
-// due.
-static void check_trigger(struct refresh *refresh, struct trigger *trigger)
+static struct change change_of(const struct refresh *refresh, const struct trigger *trigger)
 {
-    if (trigger->busy)
-        return;
-    const struct change change = {
+    return (struct change){
         .file = trigger->file,
         .unix_ns = realtime_ns() + refresh->date_shift_ns,
         .changed_ns = trigger->changed_ns,
     };
-    g_autoptr(GPtrArray) playlists = list_playlists(refresh, trigger);
+}
+
+static bool any_outdated(const GPtrArray *playlists, const struct change *change)
+{
+    for (guint i = 0; i < playlists->len; i++) {
+        struct layer_iterator each = {.playlist = playlists->pdata[i]};
+        while (playlist_next_layer(&each))
+            if (layer_is_outdated(each.layer, change))
+                return true;
+    }
+    return false;
+}
+
+static int64_t time_to_next_change_ns(const GPtrArray *playlists, int64_t unix_ns)
+{
     int64_t next_ns = TIME_NEVER;
     for (guint i = 0; i < playlists->len; i++) {
-        for (struct layer_iterator each = {.playlist = playlists->pdata[i]};
-             playlist_next_layer(&each);) {
-            trigger->busy |= layer_is_outdated(each.layer, &change);
+        struct layer_iterator each = {.playlist = playlists->pdata[i]};
+        while (playlist_next_layer(&each))
             next_ns = MIN(next_ns, each.layer->next_change.unix_ns);
-        }
     }
-    if (trigger->busy) {
-        struct job *job = g_new(struct job, 1);
-        *job = (struct job){
-            .refresh = refresh,
-            .trigger = trigger,
-            .change = change,
-            .playlists = g_steal_pointer(&playlists),
-            .report = report_create(),
-        };
-        worker_run(build_successors, on_built, job);
-    } else if (!trigger->file) {
-        timer_set_after(&refresh->timer,
-                        next_ns == TIME_NEVER ? TIME_NEVER : next_ns - change.unix_ns);
+    return next_ns == TIME_NEVER ? TIME_NEVER : next_ns - unix_ns;
+}
+
+// Starts a job if the trigger has outdated any layer. Otherwise the time is checked again when due.
+static void check_trigger(struct refresh *refresh, struct trigger *trigger)
+{
+    if (trigger->busy || (trigger->file && refresh->file_jobs == MAX_FILE_JOBS))
+        return;
+    const struct change change = change_of(refresh, trigger);
+    g_autoptr(GPtrArray) playlists = list_playlists(refresh, trigger);
+    if (!any_outdated(playlists, &change)) {
+        if (!trigger->file)
+            timer_set_after(&refresh->timer, time_to_next_change_ns(playlists, change.unix_ns));
+        return;
     }
+    struct job *job = g_new(struct job, 1);
+    *job = (struct job){
+        .refresh = refresh,
+        .trigger = trigger,
+        .change = change,
+        .playlists = g_steal_pointer(&playlists),
+        .report = report_create(),
+    };
+    trigger->busy = true;
+    if (trigger->file)
+        refresh->file_jobs++;
+    worker_run(build_successors, on_built, job);
 }
 
 static void on_time(void *data)
@@ -206,7 +234,6 @@ struct refresh *refresh_create(sd_event *loop, const GPtrArray *players, int64_t
     *refresh = (struct refresh){
         .players = players,
         .date_shift_ns = date_shift_ns,
-        .time.followed = true,
         .files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, destroy_trigger),
         .watcher = watcher_create(loop, on_files_changed, refresh),
         .zone_watcher = watcher_create(loop, on_zone_changed, refresh),
@@ -273,6 +300,17 @@ void refresh_expect(struct refresh *refresh, struct config *config)
     config_unref(refresh->expected);
     refresh->expected = config_ref(config);
     update_watches(refresh);
+}
+
+bool refresh_has_newer_files(const struct refresh *refresh, const GPtrArray *playlists)
+{
+    g_autoptr(GList) triggers = g_hash_table_get_values(refresh->files);
+    for (GList *each = triggers; each; each = each->next) {
+        const struct change change = change_of(refresh, each->data);
+        if (any_outdated(playlists, &change))
+            return true;
+    }
+    return false;
 }
 
 void refresh_update(struct refresh *refresh)

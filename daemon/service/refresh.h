@@ -12,5 +12,7 @@ void refresh_destroy(struct refresh *refresh);
 // Watches a config's files from before a load reads them, so that no save is missed and none has to
 // be guessed at. Call it with NULL once the load is over.
 void refresh_expect(struct refresh *refresh, struct config *config);
+// Whether a file has been saved since a layer of these playlists read it.
+bool refresh_has_newer_files(const struct refresh *refresh, const GPtrArray *playlists);
 // Call it when a player has a new playlist, or has lit up.
 void refresh_update(struct refresh *refresh);

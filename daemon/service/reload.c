@@ -37,6 +37,7 @@ struct reload {
     enum cause cause, next_cause; // of the load under way, and of the one that waits for it
     GArray *listeners, *next_listeners;
     struct load load;
+    bool rebuilt; // once is enough, or a file that keeps being saved could hold the load up
     GError *saving_error;
 
     struct timer retry;
@@ -227,6 +228,11 @@ static void on_built(void *data)
     if (!reload->load.playlists) {
         host->discard(host->data);
         reject_candidate(reload);
+    } else if (!reload->rebuilt && host->is_outdated(host->data, reload->load.playlists)) {
+        // Its text would go back to older words for a while. This time the rest is in the cache.
+        reload->rebuilt = true;
+        host->discard(host->data);
+        prepare(reload);
     } else if (host->commit(host->data, reload->load.playlists)) {
         accept_candidate(reload);
     } else {
@@ -240,6 +246,9 @@ void reload_build(struct reload *reload, GArray *targets, GPtrArray *playing)
     g_assert(reload->cause != CAUSE_NONE && load->config);
     g_clear_pointer(&load->targets, g_array_unref);
     load->targets = targets;
+    // Those of an earlier try that came too late. What is playing is newer, and goes last.
+    if (load->playlists)
+        g_ptr_array_extend_and_steal(load->reusable, g_steal_pointer(&load->playlists));
     g_ptr_array_extend_and_steal(load->reusable, playing);
     worker_run(build, on_built, reload);
 }
@@ -255,6 +264,7 @@ static void begin_load_if_wanted(struct reload *reload)
                         reload->next_listeners->len);
     g_array_set_size(reload->next_listeners, 0);
 
+    reload->rebuilt = false;
     bool is_reload = reload->cause == CAUSE_REQUEST && reload->config;
     reload->load = (struct load){
         .path = host->path,

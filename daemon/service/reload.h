@@ -19,6 +19,8 @@ struct reload_host {
     // If it fails, the targets were out of date, and are asked for again.
     bool (*commit)(void *data, const GPtrArray *playlists);
     void (*discard)(void *data);
+    // Whether a file has been saved since the playlists read it.
+    bool (*is_outdated)(void *data, const GPtrArray *playlists);
     // After each load, whatever its outcome. `requested` is for one that reload_request began.
     void (*on_loaded)(void *data, bool requested);
     void *data;

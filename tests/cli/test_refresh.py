@@ -1,5 +1,6 @@
 """Each layer changes, fails and costs by itself."""
 
+import signal
 import time
 
 import pytest
@@ -142,6 +143,46 @@ def test_a_save_during_a_reload_is_not_lost(sign, start):
         time.sleep(0.1)
         (sign.path / "news.txt").write_text("second")
         wait_until(lambda: daemon.texts().get("news") == "second")
+
+
+def test_a_slow_reload_does_not_bring_older_words_back(sign, start):
+    def loaded():
+        texts = daemon.texts()
+        seen.append(texts["news"] == "first")
+        return "slow" in texts
+
+    news = section("layer news", f"text_file = news.txt; size = 54; {OUTLINED}")
+    (sign.path / "news.txt").write_text("first")
+    sign.write(news)
+    daemon, seen = start(), []
+    sign.write(news + section("layer slow", f"size = 54; {OUTLINED}") + f"text = {prose(9000)}\n")
+    daemon.process.send_signal(signal.SIGHUP)
+    daemon.wait_for("RELOADING")
+    time.sleep(0.1)
+    (sign.path / "news.txt").write_text(prose(900))
+    wait_until(loaded)
+    assert seen == sorted(seen, reverse=True)
+
+
+def test_many_slow_texts_leave_the_clock_ticking(sign, start):
+    names = [f"t{number}" for number in range(12)]
+    sign.write(CLOCK + "".join(
+        section(f"layer {name}", f"text_file = {name}; size = 400; {OUTLINED}") for name in names))
+    daemon = start()
+    for name in names:
+        (sign.path / name).write_text(prose(60000))
+    now = time.time()
+    wait_until(lambda: int(daemon.texts()["time"]) > now + 1)
+    assert not any(daemon.texts()[name] for name in names)
+
+
+def test_more_files_than_workers_are_all_followed(sign, start):
+    names = [f"t{number}" for number in range(40)]
+    sign.write("".join(section(f"layer {name}", f"text_file = {name}") for name in names))
+    daemon = start()
+    for name in names:
+        (sign.path / name).write_text(name)
+    wait_until(lambda: daemon.texts() == dict(zip(names, names)))
 
 
 def test_a_clock_in_another_scene_draws_no_frames(sign, start):
