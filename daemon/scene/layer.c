@@ -10,6 +10,7 @@ struct layer *layer_copy(const struct layer *layer)
     copy->tilemap = tilemap_ref(layer->tilemap);
     copy->text = g_strdup(layer->text);
     copy->problem = g_strdup(layer->problem);
+    copy->remarks = g_strdupv(layer->remarks);
     return copy;
 }
 
@@ -25,6 +26,7 @@ static void layer_finish(gpointer data)
     tilemap_unref(layer->tilemap);
     g_free(layer->text);
     g_free(layer->problem);
+    g_strfreev(layer->remarks);
 }
 
 void layer_unref(gpointer layer)

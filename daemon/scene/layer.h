@@ -25,8 +25,9 @@ struct layer {
     // One of these, or neither if it shows nothing.
     struct texture *texture;
     struct tilemap *tilemap;
-    char *text;    // what it says, or NULL
-    char *problem; // why it does not follow its source, or NULL
+    char *text;     // what it says, or NULL
+    char *problem;  // why it does not follow its source, or NULL
+    char **remarks; // on what it lacks, such as a font; or NULL
 
     int64_t built_ns; // its files were read after this, on CLOCK_MONOTONIC
     int64_t unix_ns;  // the time that it shows

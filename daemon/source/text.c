@@ -34,6 +34,18 @@ static char *current_words(const struct text_config *text, int64_t unix_ns, GErr
     return g_strdup(text->lines->str);
 }
 
+// Each is told once for as long as it holds, and not with every tick or save.
+static void set_remarks(struct layer *layer, const GPtrArray *remarks, struct report *report)
+{
+    g_auto(GStrv) before = layer->remarks;
+    layer->remarks = g_new0(char *, remarks->len + 1);
+    for (guint i = 0; i < remarks->len; i++) {
+        layer->remarks[i] = g_strdup(remarks->pdata[i]);
+        if (!before || !g_strv_contains((const char *const *)before, layer->remarks[i]))
+            report_warning(report, place_of(layer), "%s", layer->remarks[i]);
+    }
+}
+
 // Leaves the layer as it is on failure.
 static bool set_words(struct layer *layer, const char *words, const struct build_context *context,
                       GError **error)
@@ -41,11 +53,8 @@ static bool set_words(struct layer *layer, const char *words, const struct build
     struct text_picture picture;
     if (!text_picture_init(&picture, words, layer->config, context, error))
         return false;
-    // A clock would say the same with every tick.
-    bool told_already = layer->text && layer->config->text.clock;
-    for (guint i = 0; picture.remarks && !told_already && i < picture.remarks->len; i++)
-        report_warning(context->report, place_of(layer), "%s",
-                       (const char *)picture.remarks->pdata[i]);
+    if (picture.remarks)
+        set_remarks(layer, picture.remarks, context->report);
     texture_unref(layer->texture);
     tilemap_unref(layer->tilemap);
     g_free(layer->text);

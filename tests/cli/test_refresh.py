@@ -195,6 +195,16 @@ def test_a_clock_in_another_scene_draws_no_frames(sign, start):
     assert int(daemon.texts()["time"]) >= began - 2
 
 
+def test_what_a_text_lacks_is_told_once(sign, start):
+    sign.write(section("layer news", "text_file = news.txt; font = Nonesuch"))
+    (sign.path / "news.txt").write_text("first")
+    daemon = start()
+    for words in "second", "\U00013000", "\U00013000 again":
+        (sign.path / "news.txt").write_text(words)
+        wait_until(lambda: daemon.texts()["news"] == words)
+    assert daemon.log().count("Nonesuch") == daemon.log().count("U+13000") == 1
+
+
 def test_debug_messages_are_off_unless_asked_for(sign, start):
     sign.write(scenes(red=""))
     assert start().log() == "showing on headless, 64x48 at 60 Hz\n"
