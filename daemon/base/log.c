@@ -14,13 +14,13 @@ static const struct rate_limit message_limit = {.burst = 20, .interval_ns = 10 *
 // Catches a message whose text is new each time.
 static const struct rate_limit call_site_limit = {.burst = 100, .interval_ns = NS_PER_MINUTE};
 
-// Each message is paid for with one interval of time, and a burst's worth may be owed.
-struct account {
-    int64_t paid_until_ns;
+// A token bucket. It holds a burst's worth, and gains one token each interval.
+struct bucket {
+    int64_t full_at_ns;
     int64_t left_out;
 };
 
-static GHashTable *accounts; // by a message's text, or by a call site
+static GHashTable *buckets; // by a message's text, or by a call site
 
 static void write_lines(int priority, const char *text)
 {
@@ -45,37 +45,37 @@ void log_message(int priority, const char *format, ...)
     write_lines(priority, text);
 }
 
-static gboolean is_settled(G_GNUC_UNUSED gpointer name, gpointer account, gpointer now_ns)
+static gboolean is_full(G_GNUC_UNUSED gpointer name, gpointer bucket, gpointer now_ns)
 {
-    return ((const struct account *)account)->paid_until_ns < *(const int64_t *)now_ns;
+    return ((const struct bucket *)bucket)->full_at_ns < *(const int64_t *)now_ns;
 }
 
-static struct account *open_account(const char *name, int64_t now_ns)
+static struct bucket *open_bucket(const char *name, int64_t now_ns)
 {
-    struct account *account = g_hash_table_lookup(accounts, name);
-    if (!account) {
-        account = g_new(struct account, 1);
-        *account = (struct account){.paid_until_ns = now_ns};
-        g_hash_table_insert(accounts, g_strdup(name), account);
+    struct bucket *bucket = g_hash_table_lookup(buckets, name);
+    if (!bucket) {
+        bucket = g_new(struct bucket, 1);
+        *bucket = (struct bucket){.full_at_ns = now_ns};
+        g_hash_table_insert(buckets, g_strdup(name), bucket);
     }
-    return account;
+    return bucket;
 }
 
-// Counts the message as left out if the account cannot pay for it.
-static bool can_pay(struct account *account, const struct rate_limit *limit, int64_t now_ns)
+// Counts the message as left out if there is no token for it.
+static bool has_token(struct bucket *bucket, const struct rate_limit *limit, int64_t now_ns)
 {
-    if (!account || account->paid_until_ns - now_ns <= (limit->burst - 1) * limit->interval_ns)
+    if (!bucket || bucket->full_at_ns - now_ns <= (limit->burst - 1) * limit->interval_ns)
         return true;
-    account->left_out++;
+    bucket->left_out++;
     return false;
 }
 
-// Returns how many were left out since the last payment.
-static int64_t pay(struct account *account, const struct rate_limit *limit)
+// Returns how many were left out since the last token was taken.
+static int64_t take_token(struct bucket *bucket, const struct rate_limit *limit)
 {
-    int64_t left_out = account->left_out;
-    account->paid_until_ns += limit->interval_ns;
-    account->left_out = 0;
+    int64_t left_out = bucket->left_out;
+    bucket->full_at_ns += limit->interval_ns;
+    bucket->left_out = 0;
     return left_out;
 }
 
@@ -88,14 +88,14 @@ void log_event_at(const char *call_site, int priority, const char *format, ...)
     va_end(arguments);
 
     int64_t now_ns = monotonic_ns();
-    if (!accounts)
-        accounts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
-    g_hash_table_foreach_remove(accounts, is_settled, &now_ns);
-    if (!can_pay(g_hash_table_lookup(accounts, text), &message_limit, now_ns) ||
-        !can_pay(g_hash_table_lookup(accounts, call_site), &call_site_limit, now_ns))
+    if (!buckets)
+        buckets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_hash_table_foreach_remove(buckets, is_full, &now_ns);
+    if (!has_token(g_hash_table_lookup(buckets, text), &message_limit, now_ns) ||
+        !has_token(g_hash_table_lookup(buckets, call_site), &call_site_limit, now_ns))
         return;
-    int64_t left_out = pay(open_account(text, now_ns), &message_limit) +
-                       pay(open_account(call_site, now_ns), &call_site_limit);
+    int64_t left_out = take_token(open_bucket(text, now_ns), &message_limit) +
+                       take_token(open_bucket(call_site, now_ns), &call_site_limit);
     write_lines(priority, text);
     if (left_out > 0)
         log_message(LOG_NOTICE, "%" G_GINT64_FORMAT " messages like that were left out", left_out);

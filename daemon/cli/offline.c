@@ -119,7 +119,7 @@ void offline_seek(struct offline *offline, int64_t frame)
 {
     struct sequencer *sequencer = &offline->playback.sequencer;
     sequencer_seek(sequencer, frame, offline->start_unix_ns);
-    const struct change now = {.unix_ns = sequencer->unix_ns};
+    const struct change_event now = {.unix_ns = sequencer->unix_ns};
     g_autoptr(GPtrArray) playlists = g_ptr_array_new();
     g_ptr_array_add(playlists, sequencer->playlist);
     REPORT_SCOPED struct report *report = report_create();

@@ -11,7 +11,7 @@
 struct console {
     int fd;
     int own, previous; // by number
-    int keyboard_mode; // in which it hears
+    int keyboard_mode; // while it is not muted
 };
 
 struct console *console_take(void)
@@ -48,16 +48,16 @@ void console_give_back(struct console *console)
     struct vt_stat state;
     ioctl(console->fd, VT_SETMODE, &(struct vt_mode){.mode = VT_AUTO});
     ioctl(console->fd, KDSETMODE, KD_TEXT);
-    console_set_deaf(console, false);
+    console_mute_keyboard(console, false);
     if (ioctl(console->fd, VT_GETSTATE, &state) == 0 && state.v_active == console->own)
         console_switch_to(console, console->previous);
     close(console->fd);
     g_free(console);
 }
 
-void console_set_deaf(const struct console *console, bool deaf)
+void console_mute_keyboard(const struct console *console, bool muted)
 {
-    ioctl(console->fd, KDSKBMODE, deaf ? K_OFF : console->keyboard_mode);
+    ioctl(console->fd, KDSKBMODE, muted ? K_OFF : console->keyboard_mode);
 }
 
 void console_switch_to(const struct console *console, int number)

@@ -13,8 +13,8 @@
 struct console *console_take(void);
 // Takes NULL too.
 void console_give_back(struct console *console);
-// A deaf console also ignores a keyboard that is not grabbed: one that was just plugged in, or any
-// after a crash. It stays deaf until it is given back.
-void console_set_deaf(const struct console *console, bool deaf);
+// A muted console also ignores a keyboard that is not grabbed: one that was just plugged in, or any
+// after a crash. It stays muted until it is given back.
+void console_mute_keyboard(const struct console *console, bool muted);
 void console_switch_to(const struct console *console, int number);
 void console_allow_switch(const struct console *console, bool allowed);

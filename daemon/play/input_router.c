@@ -11,7 +11,7 @@ static const struct action *bound_action(const struct input_config *input, int k
     return binding ? &binding->action : NULL;
 }
 
-static struct player *find_player(const GPtrArray *players, const char *connector)
+static struct player *find_player_on(const GPtrArray *players, const char *connector)
 {
     for (guint i = 0; i < players->len; i++) {
         struct player *player = players->pdata[i];
@@ -78,7 +78,7 @@ void input_router_dispatch(struct input_router *router, const GPtrArray *players
 {
     struct player *pointed_at = event->kind == EVENT_KEY || event->kind == EVENT_CANCEL
                                     ? NULL
-                                    : find_player(players, event->output);
+                                    : find_player_on(players, event->output);
     if (pointed_at)
         point(router, pointed_at, event);
     for (guint i = 0; event->kind != EVENT_MOVE && i < players->len; i++) {

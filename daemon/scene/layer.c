@@ -34,9 +34,9 @@ void layer_unref(gpointer layer)
     g_atomic_rc_box_release_full(layer, layer_finish);
 }
 
-bool layer_is_outdated(const struct layer *layer, const struct change *change)
+bool layer_is_outdated(const struct layer *layer, const struct change_event *change)
 {
-    const struct layer_change *next = &layer->next_change;
+    const struct next_change *next = &layer->next_change;
     bool built_before = layer->built_ns < change->changed_ns;
     if (change->file)
         return built_before && g_strcmp0(next->file, change->file) == 0;

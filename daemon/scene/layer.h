@@ -4,7 +4,7 @@
 #include "scene/tilemap.h"
 
 // What makes a layer out of date.
-struct layer_change {
+struct next_change {
     int64_t unix_ns;  // from then on; or TIME_NEVER
     const char *file; // when it is saved; or NULL. It belongs to the config
 };
@@ -31,11 +31,11 @@ struct layer {
 
     int64_t built_ns; // its files were read after this, on CLOCK_MONOTONIC
     int64_t unix_ns;  // the time that it shows
-    struct layer_change next_change;
+    struct next_change next_change;
 };
 
 // A reason to look for layers that are out of date: a file, or else the time.
-struct change {
+struct change_event {
     const char *file;
     int64_t unix_ns;    // the present
     int64_t changed_ns; // when the file was last saved or the clock set, on CLOCK_MONOTONIC
@@ -46,7 +46,7 @@ struct layer *layer_copy(const struct layer *layer);
 struct layer *layer_ref(struct layer *layer);
 void layer_unref(gpointer layer);
 
-bool layer_is_outdated(const struct layer *layer, const struct change *change);
+bool layer_is_outdated(const struct layer *layer, const struct change_event *change);
 // Whether it looks the same at every tick.
 bool layer_is_still(const struct layer *layer);
 

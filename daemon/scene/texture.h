@@ -18,7 +18,7 @@ struct texture {
     int frame_count;
     int64_t *frame_ends; // where each frame gives way to the next, in beats
     struct ratio tempo;  // beats a tick
-    bool soft;           // some pixel is translucent, or it is kept apart
+    bool soft;           // some pixel is translucent, or it must stay in true colour
     int color_count;     // of a hard picture that is not indexed, if color_mode asks
 
     // Of indexed bitmaps: colour i has index slots[i].

@@ -34,7 +34,7 @@ struct displays {
     bool search_is_away, probe_wanted;
 };
 
-static struct player *find_player(const GPtrArray *players, const char *name, guint *position)
+static struct player *find_player_named(const GPtrArray *players, const char *name, guint *position)
 {
     for (*position = 0; *position < players->len; ++*position) {
         struct player *player = players->pdata[*position];
@@ -68,7 +68,7 @@ static GPtrArray *match_players(struct displays *displays)
     for (guint i = 0; i < displays->found->count; i++) {
         const char *name = displays->found->heads[i].name;
         guint position;
-        if (find_player(spare, name, &position))
+        if (find_player_named(spare, name, &position))
             g_ptr_array_add(displays->players, g_ptr_array_steal_index(spare, position));
         else
             g_ptr_array_add(displays->players, player_create(&displays->player_host, name));
@@ -126,7 +126,7 @@ static struct panel panel_for(const struct displays *displays, const char *name)
     const struct head *head = output_config_find(outputs ? outputs : displays->found, name);
     if (head && head->output)
         return head->output->panel;
-    const struct player *player = find_player(displays->players, name, &(guint){0});
+    const struct player *player = find_player_named(displays->players, name, &(guint){0});
     return player ? player_playlist(player)->target.panel : displays->host.backend->panel;
 }
 

@@ -95,7 +95,7 @@ static GPtrArray *build_playlists(const struct load *load)
 // The clocks on the screen went on during a slow build, and must not be set back by it.
 static void catch_up_clocks(const struct load *load)
 {
-    const struct change now = {.unix_ns = realtime_ns() + load->date_shift_ns};
+    const struct change_event now = {.unix_ns = realtime_ns() + load->date_shift_ns};
     g_autoptr(GHashTable) successors =
         playlists_build_successors(load->playlists, &now, load->report);
     for (guint i = 0; g_hash_table_size(successors) > 0 && i < load->playlists->len; i++) {

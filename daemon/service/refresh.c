@@ -37,10 +37,10 @@ struct refresh {
     sd_event_source *clock_steps;
 };
 
-struct job {
+struct refresh_job {
     struct refresh *refresh;
     struct trigger *trigger;
-    struct change change;
+    struct change_event change;
     GPtrArray *playlists;
     struct report *report;
     GHashTable *successors;
@@ -50,14 +50,14 @@ static void check_trigger(struct refresh *refresh, struct trigger *trigger);
 
 static void build_successors(void *data)
 {
-    struct job *job = data;
+    struct refresh_job *job = data;
     job->successors = playlists_build_successors(job->playlists, &job->change, job->report);
 }
 
 // It may hold the last reference to much memory.
 static void destroy_job(void *data)
 {
-    struct job *job = data;
+    struct refresh_job *job = data;
     g_hash_table_unref(job->successors);
     g_ptr_array_unref(job->playlists);
     report_destroy(job->report);
@@ -66,7 +66,7 @@ static void destroy_job(void *data)
 
 static void on_built(void *data)
 {
-    struct job *job = data;
+    struct refresh_job *job = data;
     struct refresh *refresh = job->refresh;
     struct trigger *trigger = job->trigger;
     g_autofree char *warnings = report_text(job->report);
@@ -101,16 +101,16 @@ static GPtrArray *list_playlists(const struct refresh *refresh, const struct tri
     return playlists;
 }
 
-static struct change change_of(const struct refresh *refresh, const struct trigger *trigger)
+static struct change_event change_of(const struct refresh *refresh, const struct trigger *trigger)
 {
-    return (struct change){
+    return (struct change_event){
         .file = trigger->file,
         .unix_ns = realtime_ns() + refresh->date_shift_ns,
         .changed_ns = trigger->changed_ns,
     };
 }
 
-static bool any_outdated(const GPtrArray *playlists, const struct change *change)
+static bool any_outdated(const GPtrArray *playlists, const struct change_event *change)
 {
     for (guint i = 0; i < playlists->len; i++) {
         struct layer_iterator each = {.playlist = playlists->pdata[i]};
@@ -137,15 +137,15 @@ static void check_trigger(struct refresh *refresh, struct trigger *trigger)
 {
     if (trigger->busy || (trigger->file && refresh->file_jobs == MAX_FILE_JOBS))
         return;
-    const struct change change = change_of(refresh, trigger);
+    const struct change_event change = change_of(refresh, trigger);
     g_autoptr(GPtrArray) playlists = list_playlists(refresh, trigger);
     if (!any_outdated(playlists, &change)) {
         if (!trigger->file)
             timer_set_after(&refresh->timer, time_to_next_change_ns(playlists, change.unix_ns));
         return;
     }
-    struct job *job = g_new(struct job, 1);
-    *job = (struct job){
+    struct refresh_job *job = g_new(struct refresh_job, 1);
+    *job = (struct refresh_job){
         .refresh = refresh,
         .trigger = trigger,
         .change = change,
@@ -306,7 +306,7 @@ bool refresh_has_newer_files(const struct refresh *refresh, const GPtrArray *pla
 {
     g_autoptr(GList) triggers = g_hash_table_get_values(refresh->files);
     for (GList *each = triggers; each; each = each->next) {
-        const struct change change = change_of(refresh, each->data);
+        const struct change_event change = change_of(refresh, each->data);
         if (any_outdated(playlists, &change))
             return true;
     }

@@ -1,4 +1,4 @@
-// A load goes: read (worker), prepare (host), build (worker), commit (host), tidy up (worker). A
+// A load goes: read (worker), prepare (host), build (worker), commit (host), clean up (worker). A
 // candidate that fails sends it back to the reading, with the next.
 #include "service/reload.h"
 
@@ -54,7 +54,7 @@ static void want_load(struct reload *reload, enum cause cause)
 }
 
 // Writing to a disk, or unmapping a large scene, can take longer than a frame.
-static void tidy_up(void *data)
+static void clean_up(void *data)
 {
     struct reload *reload = data;
     struct load *load = &reload->load;
@@ -64,7 +64,7 @@ static void tidy_up(void *data)
     malloc_trim(0);
 }
 
-static void on_tidied_up(void *data)
+static void on_cleaned_up(void *data)
 {
     struct reload *reload = data;
     if (reload->saving_error)
@@ -144,7 +144,7 @@ static void end_load(struct reload *reload)
     }
     g_array_set_size(reload->listeners, 0);
     workers_lower_priority();
-    worker_run(tidy_up, on_tidied_up, reload);
+    worker_run(clean_up, on_cleaned_up, reload);
 }
 
 static void read_candidate(void *data)

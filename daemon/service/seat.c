@@ -94,7 +94,7 @@ void seat_update(struct seat *seat, bool has_card, bool allows_switch)
     }
     // Where somebody is meant to reach a login, a crash must not lock them out.
     if (seat->console)
-        console_set_deaf(seat->console, seat->is_service && !allows_switch);
+        console_mute_keyboard(seat->console, seat->is_service && !allows_switch);
 }
 
 bool seat_leave(struct seat *seat)

@@ -19,7 +19,7 @@ struct layer_kind {
     bool (*build)(struct layer *layer, const struct build_context *context);
 
     // A kind that never changes has neither of these.
-    struct layer_change (*next_change)(const struct layer_config *config, int64_t unix_ns);
+    struct next_change (*next_change)(const struct layer_config *config, int64_t unix_ns);
     // Brings a copy of an outdated layer up to date. What it cannot make anew stays as it is, with
     // a warning. New pixels are in true colour, since the scene's palette is settled.
     void (*build_successor)(struct layer *copy, const struct build_context *context);

@@ -24,7 +24,7 @@ static void set_times(struct layer *layer, const struct build_context *context)
     if (layer->kind && layer->kind->next_change)
         layer->next_change = layer->kind->next_change(layer->config, context->unix_ns);
     else
-        layer->next_change = (struct layer_change){.unix_ns = TIME_NEVER};
+        layer->next_change = (struct next_change){.unix_ns = TIME_NEVER};
 }
 
 static void warn_of_oddities(const struct layer *layer, const struct build_context *context)

@@ -116,8 +116,8 @@ struct playlist *playlist_build(struct config *config, const struct target *targ
     return playlist;
 }
 
-GHashTable *playlists_build_successors(const GPtrArray *playlists, const struct change *change,
-                                       struct report *report)
+GHashTable *playlists_build_successors(const GPtrArray *playlists,
+                                       const struct change_event *change, struct report *report)
 {
     BUILD_CONTEXT_SCOPED struct build_context context;
     build_context_init(&context, change->unix_ns, report);

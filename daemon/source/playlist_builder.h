@@ -9,5 +9,5 @@ struct playlist *playlist_build(struct config *config, const struct target *targ
 
 // A successor for each layer of these playlists that the change has outdated, in a table for
 // playlist_replace_layers.
-GHashTable *playlists_build_successors(const GPtrArray *playlists, const struct change *change,
-                                       struct report *report);
+GHashTable *playlists_build_successors(const GPtrArray *playlists,
+                                       const struct change_event *change, struct report *report);

@@ -104,10 +104,10 @@ static bool build(struct layer *layer, const struct build_context *context)
     return true;
 }
 
-static struct layer_change next_change(const struct layer_config *config, int64_t unix_ns)
+static struct next_change next_change(const struct layer_config *config, int64_t unix_ns)
 {
     const char *clock = config->text.clock;
-    return (struct layer_change){
+    return (struct next_change){
         .unix_ns = clock ? time_format_next_change(clock, unix_ns) : TIME_NEVER,
         .file = config->text.file,
     };

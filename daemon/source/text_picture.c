@@ -137,7 +137,7 @@ bool text_picture_init(struct text_picture *picture, const char *words,
 
     struct texture_options options = build_texture_options(context, config->opacity);
     options.color_mode = COLOR_MODE_TRUECOLOR;
-    options.apart = true;
+    options.stays_true_color = true;
     if (needs_slices(&area, ticker))
         picture->tilemap = draw_sliced(text, &area, &options, context->cache, error);
     else

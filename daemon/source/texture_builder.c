@@ -109,7 +109,7 @@ struct texture *texture_create(struct image *image, const struct texture_options
                                GArray *cycles, const struct layout layout[AXES], GError **error)
 {
     struct texture *texture = g_atomic_rc_box_new0(struct texture);
-    texture->soft = options->apart;
+    texture->soft = options->stays_true_color;
     memcpy(texture->layout, layout, sizeof texture->layout);
     memcpy(texture->natural_size, image->natural_size, sizeof texture->natural_size);
     texture->frame_count = image->frame_count;

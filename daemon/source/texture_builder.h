@@ -10,8 +10,8 @@ struct texture_options {
     struct ratio fps, ticks_per_second;
     enum filter filter;
     enum color_mode color_mode;
-    int degrees;    // clockwise
-    gboolean apart; // it stays in true colour, and out of the scene's palette
+    int degrees;               // clockwise
+    gboolean stays_true_color; // and out of the scene's palette
 };
 END_KEY_STRUCT
 

@@ -49,7 +49,7 @@ GHashTable *successors_at(struct playlist *playlist, int64_t unix_ns)
     g_ptr_array_add(playlists, playlist);
     REPORT_SCOPED struct report *report = report_create();
     GHashTable *successors =
-        playlists_build_successors(playlists, &(struct change){.unix_ns = unix_ns}, report);
+        playlists_build_successors(playlists, &(struct change_event){.unix_ns = unix_ns}, report);
     assert_no_problems(report);
     return successors;
 }
