@@ -16,7 +16,8 @@ _/etc/parallaxd/parallaxd.ini_ unless you name another.
 
 Save the INI file, or any file that it names, and the sign reloads. If there is
 a mistake, the window and the terminal show the messages until you have mended
-it.
+it. A *text_file* changes only its own layer, as in the daemon: if it cannot be
+shown, the last text stays and the terminal says why.
 
 The left mouse button is a finger, and keys do what *[input]* binds them to. A
 rotated display is shown upright. A display goes black outside its *hours*
