@@ -50,7 +50,8 @@ struct preference {
 };
 
 // Lower is better, and each criterion outweighs all that follow it.
-static void score(const drmModeModeInfo *mode, const struct preference *preference, int64_t scores[CRITERIA])
+static void score(const drmModeModeInfo *mode, const struct preference *preference,
+                  int64_t scores[CRITERIA])
 {
     const struct panel *wanted = preference->wanted;
     const drmModeModeInfo *preferred = &preference->preferred;
