@@ -6,7 +6,6 @@ struct cache {
     GHashTable *textures; // a list for each key
     GHashTable *tilemaps, *texts;
     GHashTable *last_texts; // by path
-    struct fonts *fonts;    // NULL until there is text
 };
 
 static GHashTable *create_table(GDestroyNotify destroy_value)
@@ -33,7 +32,6 @@ void cache_destroy(struct cache *cache)
     g_hash_table_unref(cache->tilemaps);
     g_hash_table_unref(cache->texts);
     g_hash_table_unref(cache->last_texts);
-    g_clear_pointer(&cache->fonts, fonts_release);
     g_free(cache);
 }
 
@@ -154,13 +152,11 @@ struct tilemap *cache_find_tilemap(const struct cache *cache, GBytes *key)
 const struct text *cache_lay_out_text(struct cache *cache, const struct text_request *request,
                                       GError **error)
 {
-    if (!cache->fonts)
-        cache->fonts = fonts_acquire();
-    g_autoptr(GBytes) key = text_request_key(request, cache->fonts);
+    g_autoptr(GBytes) key = text_request_key(request);
     struct text *text = g_hash_table_lookup(cache->texts, key);
     if (text)
         return text;
-    text = text_create(request, cache->fonts, error);
+    text = text_create(request, error);
     if (text)
         g_hash_table_insert(cache->texts, g_bytes_ref(text_key(text)), text);
     return text;

@@ -28,7 +28,9 @@ static void trace_lines(cairo_t *cairo, const struct text *text, const struct ar
         if (!overlap(&line->reach, wanted, Y) || !overlap(&line->reach, canvas, X))
             continue;
         cairo_move_to(cairo, line->x - canvas->start[X], line->baseline - canvas->start[Y]);
+        fonts_lock();
         trace(cairo, line->pango);
+        fonts_unlock();
     }
 }
 

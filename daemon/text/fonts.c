@@ -5,55 +5,36 @@
 #include "base/spelling.h"
 #include "text/typeset.h"
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; // guards the three below
-static GSList *idle_fonts;
-static unsigned generation;
-static bool scanned;
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
+static PangoFontMap *font_map;
+static _Atomic unsigned generation;
 
-static void fonts_destroy(gpointer data)
-{
-    struct fonts *fonts = data;
-    g_object_unref(fonts->map);
-    g_free(fonts);
-}
-
-struct fonts *fonts_acquire(void)
+void fonts_lock(void)
 {
     pthread_mutex_lock(&mutex);
-    struct fonts *fonts;
-    if (idle_fonts) {
-        fonts = idle_fonts->data;
-        idle_fonts = g_slist_remove(idle_fonts, fonts);
-    } else {
-        fonts = g_new(struct fonts, 1);
-        *fonts = (struct fonts){.map = pango_cairo_font_map_new(), .generation = generation};
-        scanned = true;
-    }
-    pthread_mutex_unlock(&mutex);
-    return fonts;
 }
 
-void fonts_release(struct fonts *fonts)
+void fonts_unlock(void)
 {
-    pthread_mutex_lock(&mutex);
-    if (fonts->generation == generation)
-        idle_fonts = g_slist_prepend(idle_fonts, fonts);
-    else
-        fonts_destroy(fonts);
     pthread_mutex_unlock(&mutex);
+}
+
+unsigned fonts_generation(void)
+{
+    return generation;
 }
 
 void fonts_rescan(void)
 {
-    pthread_mutex_lock(&mutex);
-    if (scanned && !FcConfigUptoDate(NULL) && FcInitReinitialize()) {
-        g_clear_slist(&idle_fonts, fonts_destroy);
+    fonts_lock();
+    if (font_map && !FcConfigUptoDate(NULL) && FcInitReinitialize()) {
+        g_clear_object(&font_map);
         generation++;
     }
-    pthread_mutex_unlock(&mutex);
+    fonts_unlock();
 }
 
-static void check_family(PangoFontMap *font_map, struct text *text, const char *name)
+static void check_family(struct text *text, const char *name)
 {
     PangoFontFamily **families;
     int count;
@@ -70,7 +51,7 @@ static void check_family(PangoFontMap *font_map, struct text *text, const char *
 }
 
 // In "Times New Roman" or "Archivo Black", the last word is no style.
-static PangoFontDescription *describe_font(PangoFontMap *font_map, const char *name)
+static PangoFontDescription *describe_font(const char *name)
 {
     PangoFontFamily *family = pango_font_map_get_family(font_map, name);
     PangoFontDescription *font = pango_font_description_from_string(family ? "" : name);
@@ -79,10 +60,11 @@ static PangoFontDescription *describe_font(PangoFontMap *font_map, const char *n
     return font;
 }
 
-PangoContext *fonts_create_context(const struct fonts *fonts, const char *font_name,
-                                   struct text *text)
+PangoContext *fonts_create_context(const char *font_name, struct text *text)
 {
-    PangoContext *context = pango_font_map_create_context(fonts->map);
+    if (!font_map)
+        font_map = pango_cairo_font_map_new();
+    PangoContext *context = pango_font_map_create_context(font_map);
     // Colour fringes would be wrong on a rotated panel, and on anything that moves.
     cairo_font_options_t *options = cairo_font_options_create();
     cairo_font_options_set_antialias(options, CAIRO_ANTIALIAS_GRAY);
@@ -90,14 +72,14 @@ PangoContext *fonts_create_context(const struct fonts *fonts, const char *font_n
     pango_cairo_context_set_font_options(context, options);
     cairo_font_options_destroy(options);
 
-    g_autoptr(PangoFontDescription) font = describe_font(fonts->map, font_name);
+    g_autoptr(PangoFontDescription) font = describe_font(font_name);
     if (pango_font_description_get_size(font) != 0)
         g_ptr_array_add(text->remarks,
                         g_strdup("the size in the font's name is not used; set size"));
     g_auto(GStrv) families = g_strsplit(pango_font_description_get_family(font), ",", -1);
     for (char **family = families; *family; family++)
         if (g_ascii_strcasecmp(*family, "sans-serif") != 0)
-            check_family(fonts->map, text, *family);
+            check_family(text, *family);
     pango_font_description_set_absolute_size(font, text->style.em * PANGO_SCALE);
     pango_context_set_font_description(context, font);
     return context;

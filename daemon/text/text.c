@@ -228,18 +228,18 @@ static void piece_finish(gpointer piece)
     g_object_unref(((struct piece *)piece)->layout);
 }
 
-GBytes *text_request_key(const struct text_request *request, const struct fonts *fonts)
+GBytes *text_request_key(const struct text_request *request)
 {
     GByteArray *key = key_begin("text");
-    key_add(key, &fonts->generation, sizeof fonts->generation);
+    unsigned generation = fonts_generation();
+    key_add(key, &generation, sizeof generation);
     key_add(key, &request->style, sizeof request->style);
     key_add_string(key, request->font);
     key_add_string(key, request->words);
     return key_end(key);
 }
 
-struct text *text_create(const struct text_request *request, const struct fonts *fonts,
-                         GError **error)
+struct text *text_create(const struct text_request *request, GError **error)
 {
     const struct text_style *style = &request->style;
     if (!text_check(request->words, style->markup, error))
@@ -250,7 +250,7 @@ struct text *text_create(const struct text_request *request, const struct fonts 
     }
     struct text *text = g_new(struct text, 1);
     *text = (struct text){
-        .key = text_request_key(request, fonts),
+        .key = text_request_key(request),
         .style = *style,
         .pieces = g_array_new(FALSE, FALSE, sizeof(struct piece)),
         .lines = g_array_new(FALSE, FALSE, sizeof(struct text_line)),
@@ -258,9 +258,10 @@ struct text *text_create(const struct text_request *request, const struct fonts 
     };
     text->style.em = MAX(style->em, 1);
     g_array_set_clear_func(text->pieces, piece_finish);
+    fonts_lock();
     struct typesetter setter = {
         .text = text,
-        .context = fonts_create_context(fonts, request->font, text),
+        .context = fonts_create_context(request->font, text),
     };
     parse_content(&setter, request->words, style->markup);
     int inset = style->padding + (int)ceil(style->outline_width);
@@ -273,6 +274,7 @@ struct text *text_create(const struct text_request *request, const struct fonts 
     text_find_lines(text);
     fonts_check_glyphs(text);
     g_object_unref(setter.context);
+    fonts_unlock();
     g_free(setter.content);
     pango_attr_list_unref(setter.attributes);
     return text;
@@ -282,7 +284,9 @@ void text_destroy(struct text *text)
 {
     if (!text)
         return;
+    fonts_lock();
     g_array_unref(text->pieces);
+    fonts_unlock();
     g_ptr_array_unref(text->remarks);
     g_array_unref(text->lines);
     g_bytes_unref(text->key);

@@ -1,4 +1,4 @@
-// Text laid out by Pango, in screen pixels.
+// Text laid out by Pango, in screen pixels. Several threads may each have texts of their own.
 #pragma once
 
 #include "base/image.h"
@@ -30,11 +30,9 @@ struct text_request {
 struct text;
 
 // Differs between any two texts that look different.
-GBytes *text_request_key(const struct text_request *request, const struct fonts *fonts);
+GBytes *text_request_key(const struct text_request *request);
 
-// Destroy it before the fonts are released.
-struct text *text_create(const struct text_request *request, const struct fonts *fonts,
-                         GError **error);
+struct text *text_create(const struct text_request *request, GError **error);
 void text_destroy(struct text *text);
 
 // That of its request; borrowed.

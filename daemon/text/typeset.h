@@ -5,11 +5,6 @@
 
 #include "text/text.h"
 
-struct fonts {
-    PangoFontMap *map;
-    unsigned generation; // changes when the installed fonts do
-};
-
 // Pango counts in 32 bits, which a long ticker outgrows, so text is set in pieces.
 struct piece {
     PangoLayout *layout;
@@ -40,9 +35,14 @@ struct text {
     GPtrArray *remarks;
 };
 
-// These two add to the text's remarks.
-PangoContext *fonts_create_context(const struct fonts *fonts, const char *font_name,
-                                   struct text *text);
+// Pango lets one thread at a time use its fonts. Stroking and storing pixels, which take most of a
+// slow text's time, need no lock.
+void fonts_lock(void);
+void fonts_unlock(void);
+// Changes when the installed fonts do.
+unsigned fonts_generation(void);
+// These two need the lock, and add to the text's remarks.
+PangoContext *fonts_create_context(const char *font_name, struct text *text);
 void fonts_check_glyphs(struct text *text);
 
 // Sets `lines` and `extent`, once the pieces are in their places.
