@@ -39,3 +39,19 @@ void g_cond_wait(GCond *cond, GMutex *mutex)
     IN_GLIB(g_cond_wait)(cond, mutex);
     acquire(mutex);
 }
+
+static _Thread_local GDestroyNotify pending_clear_func;
+
+static void acquire_and_clear(gpointer box)
+{
+    acquire(box);
+    pending_clear_func(box);
+}
+
+// Whoever lets go last comes after all the others.
+void g_atomic_rc_box_release_full(gpointer mem_block, GDestroyNotify clear_func)
+{
+    release(mem_block);
+    pending_clear_func = clear_func;
+    IN_GLIB(g_atomic_rc_box_release_full)(mem_block, acquire_and_clear);
+}
