@@ -73,11 +73,17 @@ void cache_add_playlist(struct cache *cache, const struct playlist *playlist)
     }
 }
 
-void cache_add_texture(struct cache *cache, GBytes *key, struct texture *texture)
+struct texture *cache_create_texture(struct cache *cache, GBytes *key, struct image *image,
+                                     const struct texture_options *options, GArray *cycles,
+                                     const struct layout layout[AXES], GError **error)
 {
+    struct texture *texture = texture_create(image, options, cycles, layout, error);
+    if (!texture)
+        return NULL;
     g_assert(!texture->key);
     texture->key = key ? g_bytes_ref(key) : NULL;
     keep_texture(cache, texture);
+    return texture;
 }
 
 const int *cache_natural_size(const struct cache *cache, GBytes *key)

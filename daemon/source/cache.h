@@ -12,8 +12,10 @@ void cache_destroy(struct cache *cache);
 // Offers all that the playlist holds.
 void cache_add_playlist(struct cache *cache, const struct playlist *playlist);
 
-// Gives a new texture its key, and keeps it.
-void cache_add_texture(struct cache *cache, GBytes *key, struct texture *texture);
+// As texture_create, and keeps the texture under that key.
+struct texture *cache_create_texture(struct cache *cache, GBytes *key, struct image *image,
+                                     const struct texture_options *options, GArray *cycles,
+                                     const struct layout layout[AXES], GError **error);
 // The size that the file of this key states, or NULL.
 const int *cache_natural_size(const struct cache *cache, GBytes *key);
 // A new reference to one that is as texture_create left it, but for the order of its indices.

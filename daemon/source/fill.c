@@ -44,10 +44,9 @@ struct texture *fill_texture(const struct colors *fill, struct ratio opacity,
     if (texture)
         return texture;
     IMAGE_SCOPED struct image *image = draw(fill, layout[Y].picture_size, error);
-    texture = image ? texture_create(image, &options, NULL, layout, error) : NULL;
-    if (texture)
-        cache_add_texture(context->cache, key, texture);
-    return texture;
+    if (!image)
+        return NULL;
+    return cache_create_texture(context->cache, key, image, &options, NULL, layout, error);
 }
 
 static bool build(struct layer *layer, const struct build_context *context)

@@ -167,10 +167,9 @@ struct texture *image_file_texture(const struct image_request *request,
         return NULL;
     GError *error = NULL;
     if (rule->apply(rule->data, image->natural_size, layout, &error))
-        texture = texture_create(image, &request->texture, request->cycles, layout, &error);
-    if (texture)
-        cache_add_texture(context->cache, image->draws_other_files ? NULL : key, texture);
-    else
+        texture = cache_create_texture(context->cache, image->draws_other_files ? NULL : key, image,
+                                       &request->texture, request->cycles, layout, &error);
+    if (!texture)
         build_reject(context->report, request->section, "image", request->path, &error);
     return texture;
 }

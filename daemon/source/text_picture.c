@@ -102,10 +102,9 @@ static struct texture *draw_whole(const struct text *text, const struct area *ar
     if (texture)
         return texture;
     IMAGE_SCOPED struct image *image = text_draw(text, area, error);
-    texture = image ? texture_create(image, options, NULL, layout, error) : NULL;
-    if (texture)
-        cache_add_texture(cache, key, texture);
-    return texture;
+    if (!image)
+        return NULL;
+    return cache_create_texture(cache, key, image, options, NULL, layout, error);
 }
 
 bool text_picture_init(struct text_picture *picture, const char *words,
