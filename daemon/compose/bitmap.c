@@ -93,7 +93,6 @@ static bool add_pixels(struct bitmap *bitmap, const uint32_t *row, int start, in
         };
         uint8_t *stored = bitmap->pixels + bitmap->pixel_bytes;
         if (bitmap->format == BITMAP_RGB) {
-
             memcpy(stored, row + start, (size_t)(span.end - start) * sizeof *row);
         } else {
             if (kind != SPAN_OPAQUE)
@@ -212,7 +211,6 @@ static void *shrink(void *block, size_t size)
 
 void bitmap_seal(struct bitmap *bitmap)
 {
-
     bitmap->pixels = shrink(bitmap->pixels, bitmap->pixel_bytes + KERNEL_PADDING);
     bitmap->rows = shrink(bitmap->rows, bitmap->row_count * sizeof *bitmap->rows);
     bitmap->spans = shrink(bitmap->spans, bitmap->span_count * sizeof *bitmap->spans);

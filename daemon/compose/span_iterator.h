@@ -8,8 +8,8 @@
 struct row_position {
     const struct placement *layer;
     const struct span *first, *span, *last;
-    int bitmap_y; // of the bitmap
-    int origin;   // the column at which the copy that `span` is in begins
+    int bitmap_y;
+    int origin; // the column at which the copy that `span` is in begins
     uint32_t row_bytes;
 };
 

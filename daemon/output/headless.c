@@ -41,7 +41,6 @@ static void headless_finish(struct output *output)
 
 static const struct output_driver driver = {
     .start = headless_start,
-
     .flip = headless_flip,
     .dispatch = headless_dispatch,
     .finish = headless_finish,

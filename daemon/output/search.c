@@ -276,7 +276,6 @@ static GPtrArray *search_cards(G_GNUC_UNUSED const struct backend *backend, cons
         .cards = g_ptr_array_new_with_free_func(card_unref),
         .connectors = connectors,
         .routes = routes,
-
         .heads = heads,
         .count = count,
     };

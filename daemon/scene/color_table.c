@@ -2,7 +2,8 @@
 
 #include "compose/bitmap.h"
 
-int color_table_add(struct color_table *color_table, uint32_t color)
+// The colour's number, or -1 if it is new and there is no room.
+static int color_table_add(struct color_table *color_table, uint32_t color)
 {
     uint32_t slot = (color * 0x9e3779b1U >> 20) % COLOR_TABLE_SLOTS;
     for (; color_table->slots[slot]; slot = (slot + 1) % COLOR_TABLE_SLOTS)

@@ -13,8 +13,6 @@ struct color_table {
     uint16_t slots[COLOR_TABLE_SLOTS]; // a hash table of 1 + each colour's number
 };
 
-// The colour's number, or -1 if it is new and there is no room.
-int color_table_add(struct color_table *color_table, uint32_t color);
 // Whether all of the image's visible pixels fit.
 bool color_table_add_image(struct color_table *color_table, const struct image *image);
 // Replaces each pixel of an image that was added by its number, or by INDEX_CLEAR.

@@ -21,7 +21,7 @@
 struct trigger {
     char *file;
     int64_t changed_ns;
-    bool followed; // a trigger outlasts that only until its job is done
+    bool followed; // by a layer; if not, the trigger goes as soon as its job is done
     bool busy;
 };
 
