@@ -7,6 +7,7 @@
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static PangoFontMap *font_map;
+static _Atomic bool tracked;
 static _Atomic unsigned generation;
 
 void fonts_lock(void)
@@ -24,10 +25,16 @@ unsigned fonts_generation(void)
     return generation;
 }
 
+void fonts_track(void)
+{
+    if (!tracked && FcInit())
+        tracked = true;
+}
+
 void fonts_rescan(void)
 {
     fonts_lock();
-    if (font_map && !FcConfigUptoDate(NULL) && FcInitReinitialize()) {
+    if (tracked && !FcConfigUptoDate(NULL) && FcInitReinitialize()) {
         g_clear_object(&font_map);
         generation++;
     }
@@ -62,6 +69,7 @@ static PangoFontDescription *describe_font(const char *name)
 
 PangoContext *fonts_create_context(const char *font_name, struct text *text)
 {
+    fonts_track();
     if (!font_map)
         font_map = pango_cairo_font_map_new();
     PangoContext *context = pango_font_map_create_context(font_map);

@@ -39,8 +39,6 @@ struct text {
 // slow text's time, need no lock.
 void fonts_lock(void);
 void fonts_unlock(void);
-// Changes when the installed fonts do.
-unsigned fonts_generation(void);
 // These two need the lock, and add to the text's remarks.
 PangoContext *fonts_create_context(const char *font_name, struct text *text);
 void fonts_check_glyphs(struct text *text);
