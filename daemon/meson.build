@@ -66,8 +66,8 @@ modules = {
   },
   'config': {
     'files': [
-      'bindings', 'color_names', 'config', 'keys', 'reader', 'references', 'scan', 'section',
-      'sign_values', 'time_window', 'values',
+      'bindings', 'clock_format', 'color_names', 'config', 'keys', 'reader', 'references', 'scan',
+      'section', 'sign_values', 'time_window', 'values',
     ],
     'sees': [dependency('inih'), evdev],
   },

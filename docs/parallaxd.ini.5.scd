@@ -231,7 +231,15 @@ other along one row, *gap* apart, on an unbroken band of *background*.
 	is not noticed.
 
 *clock* = _format_
-	The local time, in the codes of *strftime*(3): %H:%M, or %A %-d %B.
+	The local time, in the codes of *strftime*(3): %H:%M, or %A %-d %B. Write %%
+	for a percent sign. %:z is the zone as +01:00. %e, %k and %l pad with a space
+	as wide as a digit, and %p is in capitals, even in a language that has no AM
+	and PM.
+
+	Names are in the language of *LC_ALL*, *LC_TIME* or *LANG*. If that locale is
+	not installed they are in English, with a warning. Nothing shows while the
+	system's clock says a year before 2025, as on a board with no battery that has
+	not yet been told the time.
 
 *font* = _name_ (default *Sans*)
 	A family and a style, such as DejaVu Serif Bold Italic; *fc-list*(1) lists

@@ -11,7 +11,11 @@
 void program_parse_options(GOptionContext *context, int *argc, char ***argv)
 {
     // Dates follow the user's language. Numbers do not: other programs read them.
-    setlocale(LC_ALL, "");
+    if (!setlocale(LC_ALL, "")) {
+        // One category whose locale is missing fails them all.
+        setlocale(LC_CTYPE, "");
+        setlocale(LC_TIME, "");
+    }
     setlocale(LC_NUMERIC, "C");
     gboolean version = FALSE;
     const GOptionEntry entries[] = {

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/pixel.h"
+#include "config/clock_format.h"
 #include "config/scan.h"
 #include "config/spaces.h"
 #include "config/time_window.h"
@@ -130,10 +131,7 @@ const struct value_type value_text = {
 
 static bool parse_clock(const char *text, void *value)
 {
-    g_autoptr(GDateTime) sample = g_date_time_new_from_unix_utc(0);
-    // GLib would drop a % at the very end.
-    g_autofree char *padded = g_strconcat(text, " ", NULL);
-    g_autofree char *shown = g_date_time_format(sample, padded);
+    g_autofree char *shown = clock_format_expand(text, 0);
     return shown && strchr(text, '%') && value_name.parse(text, value);
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "source/text_slices.h"
+#include "source/time_format.h"
 
 // Up to these sizes, text is one picture, which is quicker to draw than its slices.
 #define MAX_WHOLE_TICKER_WIDTH 16384
@@ -118,9 +119,11 @@ bool text_picture_init(struct text_picture *picture, const char *words,
     if (!words[strspn(words, " \t\n")])
         return true;
 
+    g_autofree char *remark = config->text.clock ? time_format_remark(config->text.clock) : NULL;
     const struct text_request request = {
         .words = words,
         .font = config->text.font,
+        .remark = remark,
         .style = style_of(config, screen),
     };
     const struct text *text = cache_lay_out_text(context->cache, &request, error);

@@ -236,6 +236,7 @@ GBytes *text_request_key(const struct text_request *request)
     key_add(key, &request->style, sizeof request->style);
     key_add_string(key, request->font);
     key_add_string(key, request->words);
+    key_add_string(key, request->remark);
     return key_end(key);
 }
 
@@ -257,6 +258,8 @@ struct text *text_create(const struct text_request *request, GError **error)
         .remarks = g_ptr_array_new_with_free_func(g_free),
     };
     text->style.em = MAX(style->em, 1);
+    if (request->remark)
+        g_ptr_array_add(text->remarks, g_strdup(request->remark));
     g_array_set_clear_func(text->pieces, piece_finish);
     fonts_lock();
     struct typesetter setter = {

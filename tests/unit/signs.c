@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "fake_clock.h"
 #include "source/playlist_builder.h"
 
 static void assert_no_problems(struct report *report)
@@ -29,7 +30,7 @@ struct playlist *playlist_from_text(const char *ini, struct panel panel, const c
     };
     REPORT_SCOPED struct report *report = report_create();
     BUILD_CONTEXT_SCOPED struct build_context context;
-    build_context_init(&context, 0, report);
+    build_context_init(&context, FAKE_EPOCH_NS, report);
     struct playlist *playlist = playlist_build(config, &target, &context);
     assert_no_problems(report);
     config_unref(config);
@@ -43,13 +44,13 @@ void play_text(struct playback *playback, const char *ini, struct panel panel, c
     playlist_unref(playlist);
 }
 
-GHashTable *successors_at(struct playlist *playlist, int64_t unix_ns)
+GHashTable *successors_at(struct playlist *playlist, int64_t later_ns)
 {
     g_autoptr(GPtrArray) playlists = g_ptr_array_new();
     g_ptr_array_add(playlists, playlist);
     REPORT_SCOPED struct report *report = report_create();
-    GHashTable *successors =
-        playlists_build_successors(playlists, &(struct change_event){.unix_ns = unix_ns}, report);
+    const struct change_event change = {.unix_ns = FAKE_EPOCH_NS + later_ns};
+    GHashTable *successors = playlists_build_successors(playlists, &change, report);
     assert_no_problems(report);
     return successors;
 }
