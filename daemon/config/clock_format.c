@@ -75,10 +75,11 @@ static const char *letter_of(const char *percent)
 
 char *clock_format_expand(const char *format, int64_t unix_ns)
 {
-    struct moment moment = {.local = local_time_at(unix_ns)};
-    g_autoptr(GTimeZone) zone = zone_of(&moment.local);
+    const struct tm local = local_time_at(unix_ns);
+    g_autoptr(GTimeZone) zone = zone_of(&local);
     g_autoptr(GDateTime) utc = g_date_time_new_from_unix_utc(unix_ns / NS_PER_SECOND);
-    g_autoptr(GDateTime) zoned = moment.glib = g_date_time_to_timezone(utc, zone);
+    g_autoptr(GDateTime) zoned = g_date_time_to_timezone(utc, zone);
+    const struct moment moment = {.local = local, .glib = zoned};
     g_autoptr(GString) text = g_string_new(NULL);
     for (const char *percent; (percent = strchr(format, '%'));) {
         const char *letter = letter_of(percent);
