@@ -81,7 +81,7 @@ modules = {
     ],
   },
   'text': {
-    'files': ['draw', 'fonts', 'lines', 'text'],
+    'files': ['controls', 'draw', 'fonts', 'lines', 'text'],
     'sees': [
       dependency('pangocairo', version: '>= 1.50', include_type: 'system'),
       dependency('fontconfig'),

@@ -216,10 +216,16 @@ A layer has exactly one source: *image* (see the next section), *fill*, *text*,
 
 Text is drawn at the screen's resolution, whatever the scene's scale. It wraps
 at *width*, or at the screen's width. A tab, or *\\t*, pushes the rest of its
-line to the right edge, as for a price.
+line to the line's end, as for a price. That is the left edge if the line's
+first letter is of a right-to-left script, or it starts with the mark U+200F.
+
+A vertical tab, a form feed, U+0085, U+2028 and U+2029 are line breaks. Other
+control characters, and byte order marks, are left out.
 
 Text that has a *speed* and no *width* is a _ticker_: its lines follow each
-other along one row, *gap* apart, on an unbroken band of *background*.
+other along one row, *gap* apart, on an unbroken band of *background*. Give
+right-to-left text a negative speed, which brings in its first line first. A
+ticker that runs against the script of most of its letters gives a warning.
 
 *text* = _words_
 	One line. Repeat the key for more.
@@ -268,7 +274,7 @@ other along one row, *gap* apart, on an unbroken band of *background*.
 
 *markup* = _boolean_ (default *no*)
 	Read the text as Pango markup, such as <b>bold</b>. Otherwise < and & are
-	ordinary characters.
+	ordinary characters. A missing font that it names gives a warning.
 
 ## Place and size
 

@@ -36,6 +36,7 @@ static struct text_style style_of(const struct layer_config *config, const struc
         .max_width = screen->size[X],
         .markup = text->markup,
         .ticker = config->art.speed[X].pixels.numerator != 0 && !section_sets(section, "width"),
+        .moves_right = config->art.speed[X].pixels.numerator < 0,
     };
     style.gap = section_sets(section, "gap")
                     ? to_pixels(screen, config->gap, X)
@@ -116,12 +117,16 @@ bool text_picture_init(struct text_picture *picture, const char *words,
     struct layout *layout = picture->layout;
     *picture =
         (struct text_picture){.layout = {{.period = PERIOD_NEVER}, {.period = PERIOD_NEVER}}};
-    if (!words[strspn(words, " \t\n")])
+    g_autofree char *plain = text_without_controls(words);
+    // A Ctrl-Z or a form feed may have hidden the line ends that a file closes with.
+    if (config->text.file)
+        g_strchomp(plain);
+    if (!plain[strspn(plain, " \t\n")])
         return true;
 
     g_autofree char *remark = config->text.clock ? time_format_remark(config->text.clock) : NULL;
     const struct text_request request = {
-        .words = words,
+        .words = plain,
         .font = config->text.font,
         .remark = remark,
         .style = style_of(config, screen),

@@ -50,11 +50,21 @@ static void check_family(struct text *text, const char *name)
     for (int i = 0; i < count; i++)
         spelling_offer(&spelling, pango_font_family_get_name(families[i]));
     g_autofree char *hint = spelling_hint(&spelling);
-    if (!spelling.nearest || spelling.distance > 0)
-        g_ptr_array_add(text->remarks,
-                        g_strdup_printf("the font \"%s\" is not installed, so another stands in%s",
-                                        name, hint));
+    g_autofree char *remark =
+        g_strdup_printf("the font \"%s\" is not installed, so another stands in%s", name, hint);
+    bool installed = spelling.nearest && spelling.distance == 0;
+    if (!installed && !g_ptr_array_find_with_equal_func(text->remarks, remark, g_str_equal, NULL))
+        g_ptr_array_add(text->remarks, g_steal_pointer(&remark));
     g_free(families);
+}
+
+// The names have commas between them.
+static void check_families(struct text *text, const char *names)
+{
+    g_auto(GStrv) families = g_strsplit(names, ",", -1);
+    for (char **family = families; *family; family++)
+        if (*g_strstrip(*family) && g_ascii_strcasecmp(*family, "sans-serif") != 0)
+            check_family(text, *family);
 }
 
 // In "Times New Roman" or "Archivo Black", the last word is no style.
@@ -84,13 +94,32 @@ PangoContext *fonts_create_context(const char *font_name, struct text *text)
     if (pango_font_description_get_size(font) != 0)
         g_ptr_array_add(text->remarks,
                         g_strdup("the size in the font's name is not used; set size"));
-    g_auto(GStrv) families = g_strsplit(pango_font_description_get_family(font), ",", -1);
-    for (char **family = families; *family; family++)
-        if (g_ascii_strcasecmp(*family, "sans-serif") != 0)
-            check_family(text, *family);
+    check_families(text, pango_font_description_get_family(font));
     pango_font_description_set_absolute_size(font, text->style.em * PANGO_SCALE);
     pango_context_set_font_description(context, font);
     return context;
+}
+
+static const char *families_of(const PangoAttribute *attribute)
+{
+    if (attribute->klass->type == PANGO_ATTR_FONT_DESC)
+        return pango_font_description_get_family(((const PangoAttrFontDesc *)attribute)->desc);
+    if (attribute->klass->type == PANGO_ATTR_FAMILY)
+        return ((const PangoAttrString *)attribute)->value;
+    return NULL;
+}
+
+void fonts_check_markup(struct text *text, PangoAttrList *attributes)
+{
+    // A long text may name the same font in each line.
+    g_autoptr(GHashTable) checked = g_hash_table_new(g_str_hash, g_str_equal);
+    GSList *copies = pango_attr_list_get_attributes(attributes);
+    for (const GSList *each = copies; each; each = each->next) {
+        const char *names = families_of(each->data);
+        if (names && g_hash_table_add(checked, (gpointer)names))
+            check_families(text, names);
+    }
+    g_slist_free_full(copies, (GDestroyNotify)pango_attribute_destroy);
 }
 
 void fonts_check_glyphs(struct text *text)

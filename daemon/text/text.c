@@ -5,16 +5,19 @@
 
 #define MAX_EM 2048
 #define MAX_TICKER_PIECE 400
+#define RIGHT_TO_LEFT_MARK "\xe2\x80\x8f"
 
 struct typesetter {
     struct text *text;
     PangoContext *context;
     char *content;
     PangoAttrList *attributes; // NULL without markup
+    bool leftwards;            // the line that is being set runs that way
 };
 
 struct excerpt {
     guint start, end;
+    guint lead; // bytes before it, which take after its first character
     PangoAttrList *attributes;
 };
 
@@ -26,7 +29,8 @@ static gboolean copy_into_excerpt(PangoAttribute *attribute, gpointer data)
         return FALSE;
     PangoAttribute *copy = pango_attribute_copy(attribute);
     copy->start_index -= MIN(copy->start_index, excerpt->start);
-    copy->end_index -= excerpt->start;
+    copy->start_index += copy->start_index > 0 ? excerpt->lead : 0;
+    copy->end_index = copy->end_index - excerpt->start + excerpt->lead;
     pango_attr_list_insert(excerpt->attributes, copy);
     return FALSE;
 }
@@ -42,16 +46,28 @@ static void widen_for_letter_spacing(struct piece *piece, int max_width)
     }
 }
 
+// That of the first letter. Pango has nothing newer that tells a line with no letters apart.
+static PangoDirection direction_of(const char *start, const char *end)
+{
+    G_GNUC_BEGIN_IGNORE_DEPRECATIONS
+    return pango_find_base_dir(start, (int)(end - start));
+    G_GNUC_END_IGNORE_DEPRECATIONS
+}
+
 static struct piece *add_piece(struct typesetter *setter, const char *start, const char *end,
                                int max_width)
 {
     struct piece piece = {.layout = pango_layout_new(setter->context)};
-    g_autofree char *words = g_strdelimit(g_strndup(start, (size_t)(end - start)), "\t", ' ');
-    pango_layout_set_text(piece.layout, words, -1);
+    // A piece runs the way of its line, even if it starts with a number or a Latin word.
+    bool marked = setter->leftwards && direction_of(start, end) != PANGO_DIRECTION_RTL;
+    const char *lead = marked ? RIGHT_TO_LEFT_MARK : "";
+    g_autofree char *words = g_strdup_printf("%s%.*s", lead, (int)(end - start), start);
+    pango_layout_set_text(piece.layout, g_strdelimit(words, "\t", ' '), -1);
     if (setter->attributes) {
         struct excerpt excerpt = {
             .start = (guint)(start - setter->content),
             .end = (guint)(end - setter->content),
+            .lead = (guint)strlen(lead),
             .attributes = pango_attr_list_new(),
         };
         pango_attr_list_filter(setter->attributes, copy_into_excerpt, &excerpt);
@@ -87,34 +103,76 @@ static const char *end_of_ticker_piece(const char *start, const char *end)
     return space ? space + 1 : g_utf8_find_prev_char(start, start + MAX_TICKER_PIECE);
 }
 
+// Puts the pieces from `first` on in a row, after one that ends at `left`. Returns where they end.
+static int64_t line_up(GArray *pieces, guint first, int64_t left, bool leftwards)
+{
+    for (guint i = first; i < pieces->len; i++) {
+        guint number = leftwards ? pieces->len - 1 - (i - first) : i;
+        struct piece *piece = &g_array_index(pieces, struct piece, number);
+        piece->at[X] = (int)MIN(left, INT_MAX / 2);
+        left += piece->size[X];
+    }
+    return left;
+}
+
 static void add_ticker_line(struct typesetter *setter, const char *start, const char *end,
                             int64_t *width)
 {
-    GArray *pieces = setter->text->pieces;
-    guint first = pieces->len;
-    int64_t line_start = *width;
+    struct text *text = setter->text;
+    guint first = text->pieces->len;
+    setter->leftwards = direction_of(start, end) == PANGO_DIRECTION_RTL;
     for (const char *next; start < end; start = next) {
         next = end_of_ticker_piece(start, end);
-        struct piece *piece = add_piece(setter, start, next, 0);
-        piece->at[X] = (int)MIN(*width, INT_MAX / 2);
-        *width += piece->size[X];
+        add_piece(setter, start, next, 0);
     }
-    for (guint i = first;
-         i < pieces->len && runs_leftwards(&g_array_index(pieces, struct piece, first)); i++) {
-        struct piece *piece = &g_array_index(pieces, struct piece, i);
-        piece->at[X] = (int)MIN(line_start + *width - piece->at[X] - piece->size[X], INT_MAX / 2);
+    if (text->pieces->len > first)
+        *width = line_up(text->pieces, first, *width, setter->leftwards) + text->style.gap;
+}
+
+static int count_letters(const char *words, PangoDirection direction)
+{
+    int count = 0;
+    for (; *words; words = g_utf8_next_char(words))
+        count += direction_of(words, g_utf8_next_char(words)) == direction;
+    return count;
+}
+
+// One in two languages is bound to run against some of its letters.
+static void check_ticker_direction(struct text *text, const char *words)
+{
+    int rtl = count_letters(words, PANGO_DIRECTION_RTL);
+    int ltr = count_letters(words, PANGO_DIRECTION_LTR);
+    bool right = text->style.moves_right;
+    if (right ? ltr > 2 * rtl : rtl > 2 * ltr)
+        g_ptr_array_add(text->remarks,
+                        g_strdup_printf("the ticker runs against its script, so the end of a line "
+                                        "comes in first; make its speed %s",
+                                        right ? "positive" : "negative"));
+}
+
+// The line that comes in first is at the side to which the ticker moves.
+static void add_ticker_lines(struct typesetter *setter, int64_t *width)
+{
+    const char *words = setter->content;
+    bool reversed =
+        setter->text->style.moves_right && count_letters(words, PANGO_DIRECTION_RTL) > 0;
+    g_autoptr(GPtrArray) starts = g_ptr_array_new();
+    for (const char *start = words, *end; *start; start = end + (*end != '\0')) {
+        end = strchrnul(start, '\n');
+        g_ptr_array_add(starts, (gpointer)start);
     }
-    *width += pieces->len > first ? setter->text->style.gap : 0;
+    for (guint i = 0; i < starts->len; i++) {
+        const char *start = starts->pdata[reversed ? starts->len - 1 - i : i];
+        add_ticker_line(setter, start, strchrnul(start, '\n'), width);
+    }
 }
 
 static void set_ticker(struct typesetter *setter, int inset, int64_t size[AXES])
 {
     struct text *text = setter->text;
     int64_t width = 0;
-    for (const char *start = setter->content, *end; *start; start = end + (*end != '\0')) {
-        end = strchrnul(start, '\n');
-        add_ticker_line(setter, start, end, &width);
-    }
+    add_ticker_lines(setter, &width);
+    check_ticker_direction(text, setter->content);
     int ascent = 0, descent = 0;
     for (guint i = 0; i < text->pieces->len; i++) {
         const struct piece *piece = &g_array_index(text->pieces, struct piece, i);
@@ -137,9 +195,13 @@ static int add_block_line(struct typesetter *setter, const char *start, const ch
 {
     const char *tab = memchr(start, '\t', (size_t)(end - start));
     int taken = 0;
+    // A row of a list that has only numbers runs as the line above it.
+    PangoDirection direction = direction_of(start, end);
+    if (!tab || direction != PANGO_DIRECTION_NEUTRAL)
+        setter->leftwards = direction == PANGO_DIRECTION_RTL;
     if (tab) {
         struct piece *price = add_piece(setter, tab + strspn(tab, "\t"), end, room);
-        price->flush_right = true;
+        price->after_tab = true;
         taken = price->size[X] + (int)ceil(setter->text->style.em / 2);
     }
     return taken + add_piece(setter, start, tab ? tab : end, MAX(room - taken, 1))->size[X];
@@ -173,16 +235,17 @@ static void set_block(struct typesetter *setter, int inset, int64_t size[AXES])
     int64_t y = 0;
     for (guint i = 0; i < text->pieces->len; i++) {
         struct piece *piece = &g_array_index(text->pieces, struct piece, i);
-        struct piece *price = piece->flush_right ? piece++ : NULL;
+        struct piece *price = piece->after_tab ? piece++ : NULL;
         i += price != NULL;
-        align_piece(piece, price ? 0 : style->align,
-                    price ? width - price->size[X] - (int)ceil(style->em / 2) : width);
+        int taken = price ? price->size[X] + (int)ceil(style->em / 2) : 0;
+        bool mirrored = price && runs_leftwards(piece);
+        align_piece(piece, price ? -1 : style->align, width - taken);
         int baseline = MAX(baseline_of(piece), price ? baseline_of(price) : 0);
         int64_t top = MIN(y, INT_MAX / 2);
         for (struct piece *part = price ? price : piece; part <= piece; part++) {
             if (part == price)
-                align_piece(price, 1, width);
-            part->at[X] = inset;
+                align_piece(price, mirrored ? 0 : 1, width);
+            part->at[X] = inset + (mirrored && part == piece ? MIN(taken, width - 1) : 0);
             part->at[Y] = (int)top + baseline - baseline_of(part);
             y = MAX(y, part->at[Y] + part->size[Y]);
         }
@@ -221,6 +284,10 @@ static void parse_content(struct typesetter *setter, const char *content, bool m
     if (!markup ||
         !pango_parse_markup(tabbed, -1, 0, &setter->attributes, &setter->content, NULL, NULL))
         setter->content = g_steal_pointer(&tabbed);
+    // Markup can spell them, as in &#11;.
+    controls_resolve(setter->content, setter->attributes);
+    if (setter->attributes)
+        fonts_check_markup(setter->text, setter->attributes);
 }
 
 static void piece_finish(gpointer piece)

@@ -17,7 +17,8 @@ struct text_style {
     int max_width;  // a box that fits its text wraps it at this width
     int gap, last_gap;
     uint16_t markup;
-    uint16_t ticker; // one line, with each of the text's followed by `gap`
+    uint8_t ticker; // one line, with each of the text's followed by `gap`
+    uint8_t moves_right;
 };
 END_KEY_STRUCT
 
@@ -29,6 +30,10 @@ struct text_request {
 };
 
 struct text;
+
+// Each kind of line break becomes \n, and other control characters but the tab go. The caller frees
+// the result.
+char *text_without_controls(const char *words);
 
 // Differs between any two texts that look different.
 GBytes *text_request_key(const struct text_request *request);

@@ -9,7 +9,7 @@
 struct piece {
     PangoLayout *layout;
     int at[AXES], size[AXES];
-    bool flush_right; // it follows a tab, on the line of the piece before
+    bool after_tab; // the piece that comes next has the start of its line
 };
 
 // A line of a piece that has something to draw, at its place in the text.
@@ -39,9 +39,13 @@ struct text {
 // slow text's time, need no lock.
 void fonts_lock(void);
 void fonts_unlock(void);
-// These two need the lock, and add to the text's remarks.
+// These three need the lock, and add to the text's remarks.
 PangoContext *fonts_create_context(const char *font_name, struct text *text);
+void fonts_check_markup(struct text *text, PangoAttrList *attributes);
 void fonts_check_glyphs(struct text *text);
+
+// As text_without_controls, but in place. The attributes, if any, stay on their characters.
+char *controls_resolve(char *words, PangoAttrList *attributes);
 
 // Sets `lines` and `extent`, once the pieces are in their places.
 void text_find_lines(struct text *text);

@@ -230,3 +230,81 @@ def test_markup_can_give_spaces_a_background(sign, before):
     write_text(sign, [f'{before}<span background="red">     </span>'], "markup = yes", size=20)
     left, top, right, bottom = bounds(where(sign.render((200, 48)), (255, 0, 0)))
     assert right - left == 5 * round(font(FAMILY, 20).getlength(" ")) and bottom - top >= 20
+
+
+@pytest.mark.parametrize("attribute", [
+    'font="DejaVu Snas Bold 20"', 'font_desc="DejaVu Snas"', 'face="DejaVu Snas"',
+    'font_family="Serif, DejaVu Snas"'])
+def test_a_missing_font_in_markup_is_like_one_in_the_key(sign, attribute):
+    write_text(sign, ["a"], "font = DejaVu Snas; markup = yes")
+    expected = sign.check().stderr
+    assert "is not installed" in expected
+    write_text(sign, [f"<span {attribute}>a</span>", '<span face="DejaVu Snas">b</span>'],
+               "markup = yes")
+    assert sign.check().stderr == expected
+
+
+def test_installed_fonts_in_markup_are_no_warning(sign):
+    write_text(sign, ['<tt>a</tt><span font="Bold 9">b</span><span font="dejavu serif 9">c</span>',
+                      '<span face="sans-serif, Serif">d</span>'], "markup = yes")
+    assert sign.check().stderr == ""
+
+
+@pytest.mark.parametrize("heading, item, price, price_alone", [
+    ("משקאות", "קפה הפוך", "12", "12"),
+    ("مشروبات", "قهوة", "12", "12"),
+    ("משקאות", "תה", "12 ₪", "₪ 12"),
+    ("משקאות", "12:00", "תה", "תה"),
+    ("משקאות", "0.5", "12", "12"),
+    ("משקאות", "\u200fCola", "12", "12"),
+    ("משקאות", "<b>ת</b>ה", '1<span color="red">2</span>3', '1<span color="red">2</span>3'),
+])
+def test_a_tab_pushes_to_the_left_in_right_to_left_text(sign, heading, item, price, price_alone):
+    def render(lines, align=""):
+        write_text(sign, lines, f"left = 50; width = 400; top = 0; markup = yes; {align}")
+        return sign.render(SIZE)
+
+    expected = render([heading, item], "align = right") | render(["", price_alone], "align = left")
+    assert_same(render([heading, f"{item}\\t{price}"]), expected)
+
+
+def test_a_right_to_left_item_wraps_clear_of_its_price(sign):
+    write_text(sign, ["קפה הפוך גדול עם חלב סויה\\t301"], "left = 50; width = 400; top = 0")
+    first, second = lines_of(sign.render(SIZE))
+    assert_reads(first[:, :140], "301")
+    assert bounds(where(second))[0] > 140
+    assert bounds(where(second))[2] == pytest.approx(450, abs=5)
+
+
+def render_words(sign, words, source, keys):
+    (sign.path / "words.txt").write_bytes(words.encode())
+    keys += "; background = blue"
+    if source == "text":
+        write_text(sign, words.split("\n"), keys, size=20)
+    else:
+        write_text(sign, [], f"text_file = words.txt; {keys}", size=20)
+    return sign.render(SIZE)
+
+
+@pytest.mark.parametrize("keys", ["", "speed = 60", "markup = yes"])
+@pytest.mark.parametrize("source", ["text", "text_file"])
+def test_control_characters(sign, source, keys):
+    breaks = "\v\f\x85\u2028\u2029"
+    others = "".join(chr(code) for code in [*range(1, 32), *range(127, 160), 0xfeff, 0xfffe]
+                     if chr(code) not in f"\t\n\r{breaks}")
+    words = "".join(f"Soup{each}" for each in breaks) + f"A{others}V\t2"
+    assert_same(render_words(sign, words, source, keys),
+                render_words(sign, "Soup\n" * len(breaks) + "AV\t2", source, keys))
+
+
+@pytest.mark.parametrize("words, plain", [
+    ("Soup\r\n\x1a", "Soup"), ("Soup\v\u2029", "Soup"), ("\x1a", ""), ("\v \x01\u2028", "")])
+def test_control_characters_at_the_end_of_a_file_add_no_line(sign, words, plain):
+    assert_same(render_words(sign, words, "text_file", ""),
+                render_words(sign, plain, "text_file", ""))
+
+
+def test_control_characters_that_markup_spells(sign):
+    spelt = "a&#26;&#x2028;<b>b&#x9c;</b>c&#13;&#10;<u>d</u>&#11;e"
+    assert_same(render_words(sign, spelt, "text", "markup = yes"),
+                render_words(sign, "a\n<b>b</b>c\n<u>d</u>\ne", "text", "markup = yes"))

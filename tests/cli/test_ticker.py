@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from harness import PARALLAXCTL, assert_same, kernel_figure, skip_if_instrumented
-from lettering import FAMILY, bounds, runs, where, write_text
+from lettering import FAMILY, bounds, cropped, runs, where, write_text
 from reference.text import font
-from samples import ROTATIONS, prose, section
+from samples import ROTATIONS, assert_names, prose, section
 
 SIZE = (400, 60)
 
@@ -82,3 +82,48 @@ def test_longest_ticker_takes_little_memory(sign, markup):
     skip_if_instrumented()
     # As one picture it would take over 100 MB.
     assert peak_kilobytes < 70_000
+
+
+@pytest.mark.parametrize("lines", [["אחת 1", "שתיים 2", "שלוש 3"], ["واحد", "Two", "ثلاثة"]])
+def test_a_ticker_that_runs_right_brings_its_first_line_first(sign, lines):
+    alone = []
+    for line in lines:
+        write_text(sign, [line], "left = 10", size=20)
+        alone.append(cropped(sign.render(SIZE)))
+    write_text(sign, lines, "speed = -1 px/frame; repeat = none", size=20)
+    picture = sign.render(SIZE, 10)
+    from_the_right = runs(where(picture).any(axis=0), 20)[::-1]
+    assert len(from_the_right) == len(lines)
+    for (left, right), expected in zip(from_the_right, alone):
+        assert_same(cropped(picture[:, left:right]), expected)
+
+
+def test_a_long_right_to_left_line_keeps_its_order(sign):
+    """It is set in pieces, some of which start with a Latin word."""
+    line, size = " ".join(["אב", "internationalisation"] * 40), (8000, 30)
+    write_text(sign, [line], size=12)
+    expected = cropped(sign.render(size))
+    write_text(sign, [line], "speed = -1 px/frame; repeat = none", size=12)
+    assert_same(cropped(sign.render(size)), expected)
+
+
+@pytest.mark.parametrize("lines, keys, advice", [
+    (["שלום עולם 12"], "speed = 60", "negative"),
+    (["BBC: مرحبا بالعالم"], "speed = 60", "negative"),
+    (["<span weight='bold'>שלום</span>"], "speed = 60; markup = yes", "negative"),
+    (["Fresh bread"], "speed = -60", "positive"),
+    (["שלום עולם"], "speed = -60", None),
+    (["Fresh bread"], "speed = 60", None),
+    (["Fresh bread", "לחם טרי"], "speed = 60", None),
+    (["Fresh bread", "לחם טרי"], "speed = -60", None),
+    (["12:00 €"], "speed = -60", None),
+    (["שלום עולם"], "speed = 60; width = 200", None),
+])
+def test_check_warns_of_a_ticker_that_runs_against_its_script(sign, lines, keys, advice):
+    write_text(sign, lines, keys)
+    result = sign.check()
+    assert result.returncode == 0
+    if advice:
+        assert_names(sign, result.stderr, "text", "warning", "against its script", advice)
+    else:
+        assert result.stderr == ""
