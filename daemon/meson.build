@@ -7,7 +7,8 @@ libdrm = dependency('libdrm', version: '>= 2.4.114', include_type: 'system')
 evdev = dependency('libevdev', include_type: 'system')
 cairo = dependency('cairo', include_type: 'system')
 png = dependency('libpng', include_type: 'system')
-common = [glib, cc.find_library('m'), dependency('threads')]
+fontconfig = dependency('fontconfig')
+common = [glib, dependency('libxxhash'), cc.find_library('m'), dependency('threads')]
 
 instruction_sets = {
   'x86_64': {
@@ -18,28 +19,37 @@ instruction_sets = {
   'aarch64': {'neon': []},
 }.get(host_machine.cpu_family(), {})
 
-# Each is a file of decode/, an option, and a HAVE_ macro that is 0 or 1.
-optional_formats = {
+# Each is a file of codec/, and a decoder of its own. The optional ones have a HAVE_ macro, 0 or 1.
+codecs = {'png': png, 'jpeg': dependency('libjpeg')}
+optional_codecs = {
   'gif': cc.find_library('gif', has_headers: 'gif_lib.h', required: get_option('gif')),
   'svg': dependency('librsvg-2.0', version: '>= 2.52', include_type: 'system', required: get_option('svg')),
   'webp': dependency('libwebpdemux', required: get_option('webp')),
   'pixbuf': dependency('gdk-pixbuf-2.0', include_type: 'system', required: get_option('pixbuf')),
 }
-format_files = []
-format_libraries = []
-foreach name, library : optional_formats
+foreach name, library : optional_codecs
   add_project_arguments('-DHAVE_@0@=@1@'.format(name.to_upper(), library.found().to_int()), language: 'c')
   summary(name, library.found(), section: 'Pictures, beside PNG and JPEG', bool_yn: true)
   if library.found()
-    format_files += name
-    format_libraries += library
+    codecs += {name: library}
   endif
 endforeach
 export_libraries = [png]
-if 'webp' in format_files
-  format_libraries += dependency('libwebp')
+if 'webp' in codecs
   export_libraries += [dependency('libwebp'), dependency('libwebpmux')]
 endif
+
+decoder_dir = get_option('libexecdir') / 'parallaxd'
+decoders_from_bindir = run_command(
+  'realpath', '--canonicalize-missing', '--no-symlinks', '--relative-to', bindir,
+  get_option('prefix') / decoder_dir,
+  check: true,
+).stdout().strip()
+add_project_arguments(
+  '-DDECODERS_FROM_BINDIR="@0@"'.format(decoders_from_bindir),
+  '-DCAPS_DECODERS=@0@'.format((get_option('b_sanitize') == 'none' and not meson.get_external_property('emulated', false)).to_int()),
+  language: 'c',
+)
 
 libraries = []
 foreach isa, flags : instruction_sets
@@ -54,8 +64,9 @@ endforeach
 modules = {
   'base': {
     'files': [
-      'cairo_image', 'clock', 'error', 'file', 'image', 'log', 'memory', 'ratio', 'report',
-      'spelling', 'thread', 'timer', 'worker',
+      'cairo_image', 'clock', 'detached', 'error', 'file', 'file_set', 'image', 'image_notes',
+      'log', 'memory', 'orientation', 'parallel', 'problem', 'ratio', 'report', 'spelling',
+      'thread', 'timer', 'worker',
     ],
     'sees': [cairo, systemd],
   },
@@ -72,19 +83,13 @@ modules = {
     'sees': [dependency('inih'), evdev],
   },
   'decode': {
-    'files': ['decode', 'encoded', 'jpeg', 'orientation', 'png'] + format_files,
-    'sees': format_libraries + [
-      dependency('lcms2'),
-      dependency('libexif'),
-      dependency('libjpeg'),
-      png,
-    ],
+    'files': ['child', 'decode', 'format'],
   },
   'text': {
     'files': ['controls', 'draw', 'fonts', 'lines', 'text'],
     'sees': [
       dependency('pangocairo', version: '>= 1.50', include_type: 'system'),
-      dependency('fontconfig'),
+      fontconfig,
     ],
   },
   'input': {
@@ -107,37 +112,40 @@ modules = {
   'source': {
     'files': [
       'build_context', 'cache', 'charset', 'color_path', 'fill', 'grid', 'image', 'image_file',
-      'layer_builder', 'map', 'map_file', 'palette_file', 'playlist_builder', 'resample', 'retouch',
-      'sampler', 'text', 'text_picture', 'text_slices', 'texture_builder', 'tile', 'time_format',
-      'velocity',
+      'image_loader', 'layer_builder', 'map', 'map_file', 'palette_file', 'picture_reader',
+      'playlist_builder', 'predecode', 'resample', 'retouch', 'sampler', 'shortfall', 'text',
+      'text_picture', 'text_slices', 'texture_builder', 'tile', 'time_format', 'velocity',
     ],
   },
   'play': {
     'files': [
-      'drags', 'frame_clock', 'gesture', 'input_router', 'layer_state', 'motion', 'playback',
-      'player', 'render_pool', 'renderer', 'scene_state', 'seek', 'sequencer', 'snapshot',
+      'drags', 'frame_clock', 'frame_stats', 'gesture', 'input_router', 'layer_state', 'motion',
+      'playback', 'player', 'render_pool', 'renderer', 'scene_state', 'seek', 'sequencer',
+      'snapshot',
     ],
     'sees': [systemd],
   },
   'ipc': {
-    'files': ['commands', 'protocol', 'screenshot', 'server', 'status'],
+    'files': ['commands', 'health', 'protocol', 'screenshot', 'server', 'status'],
     'sees': [json, systemd],
   },
   'service': {
     'files': [
       'access_check', 'daemon', 'displays', 'fallback', 'fd_store', 'hotplug', 'load',
-      'output_config', 'refresh', 'reload', 'seat', 'watcher',
+      'output_config', 'path_walk', 'refresh', 'reload', 'seat', 'watcher',
     ],
     'sees': [json, systemd],
   },
 }
 
+built = {}
 foreach name, module : modules
   sources = []
   foreach file : module['files']
     sources += name / file + '.c'
   endforeach
-  libraries += static_library(name, sources, dependencies: common + module.get('sees', []))
+  built += {name: static_library(name, sources, dependencies: common + module.get('sees', []))}
+  libraries += built[name]
 endforeach
 
 core = declare_dependency(
@@ -146,6 +154,19 @@ core = declare_dependency(
   dependencies: common + [json, systemd],
 )
 
+subdir('codec')
+foreach name, library : codecs
+  executable(
+    'decode-' + name,
+    'codec/main.c',
+    c_args: '-DCODEC=@0@_codec'.format(name),
+    link_with: [codec, built['decode'], built['base']],
+    dependencies: common,
+    install: true,
+    install_dir: decoder_dir,
+  )
+endforeach
+
 executable('parallaxd', 'cli/parallaxd.c', 'cli/program.c', dependencies: core, install: true)
 executable(
   'parallaxctl',
@@ -153,10 +174,13 @@ executable(
   'cli/bench.c',
   'cli/check.c',
   'cli/export.c',
+  'cli/metrics.c',
   'cli/offline.c',
+  'cli/overwrite.c',
   'cli/program.c',
   'cli/remote.c',
   'cli/render.c',
+  'cli/request.c',
   dependencies: [core, export_libraries],
   install: true,
 )

@@ -51,16 +51,18 @@ _parallax_value() {
 }
 
 _parallax_ctl() {
-    local commands=(check render bench outputs status reload screenshot show next on off resume)
+    local commands=(check render bench outputs status health metrics reload screenshot show
+        next on off resume)
     local sign=(--size --rate --scene --display --date) word command=''
     for word in "${COMP_WORDS[@]:1:COMP_CWORD-1}"; do
         [[ $command || " ${commands[*]} " != *" $word "* ]] || command=$word
     done
     case $command in
-    check) options+=("${sign[@]}") ;;
+    check) options+=("${sign[@]}" --json --strict) ;;
     render) options+=("${sign[@]}" --output --frame --frames --panel) ;;
     bench) options+=("${sign[@]}" --frame --frames --json) ;;
     status) options+=(--json) ;;
+    health) options+=(--strict) ;;
     screenshot) options+=(--display --panel) ;;
     show | next | on | off | resume) options+=(--display) ;;
     esac

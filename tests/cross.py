@@ -69,6 +69,7 @@ c_link_args = ['-Wl,-rpath-link,{folders}', '-L{root}/usr/lib/{triplet}']
 sys_root = '{root}'
 pkg_config_libdir = '{root}/usr/lib/{triplet}/pkgconfig:{root}/usr/share/pkgconfig'
 needs_exe_wrapper = true
+emulated = true
 [host_machine]
 system = 'linux'
 cpu_family = '{family}'
@@ -81,11 +82,14 @@ endian = 'little'
 def wrap(architecture, build, target):
     """Lays out a folder like the build's, with a script in place of each program."""
     emulator = f"qemu-{ARCHITECTURES[architecture][2]} -L '{sysroot(architecture)}'"
-    for program in [*build.glob("daemon/parallax*"), *build.glob("tests/test_*")]:
+    decoders = f"PARALLAXD_DECODERS=${{PARALLAXD_DECODERS:-'{target.resolve()}/daemon'}}"
+    for program in [*build.glob("daemon/parallax*"), *build.glob("daemon/decode-*"),
+                    *build.glob("tests/test_*")]:
         if program.is_file():
             script = target / program.relative_to(build)
             script.parent.mkdir(parents=True, exist_ok=True)
-            script.write_text(f'#!/bin/sh\nexec {emulator} \'{program.resolve()}\' "$@"\n')
+            script.write_text(f"#!/bin/sh\nexport {decoders}\n"
+                              f"exec {emulator} '{program.resolve()}' \"$@\"\n")
             script.chmod(0o755)
 
 

@@ -1,4 +1,5 @@
-// Failures that are told to a person: nobody switches on their codes.
+// Failures that are told to a person. Those that a caller must tell apart have a function
+// for that.
 #pragma once
 
 #include <glib.h>

@@ -8,12 +8,14 @@
 #include <unistd.h>
 
 #include "base/clock.h"
+#include "base/detached.h"
 #include "base/memory.h"
 #include "base/spelling.h"
 
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 // A line takes forty times the memory of its end in the file.
 #define MAX_LINES 65535
+#define PIECE_BYTES 65536
 
 // Looks for a near name in the deepest folder of the path that exists.
 static char *hint_at_neighbour(const char *path)
@@ -45,61 +47,137 @@ static bool fail_with_errno(const char *path, GError **error)
     return fail(error, "no such file%s", hint);
 }
 
-static bool check_file(const char *path, uint64_t limit, size_t *size, GError **error)
+static bool check_file(const char *path, uint64_t limit, struct stat *status, GError **error)
 {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return fail_with_errno(path, error);
-    if (S_ISDIR(status.st_mode))
+    if (stat(path, status) != 0) {
+        g_autoptr(GError) cause = NULL;
+        fail_with_errno(path, &cause);
+        g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_NOENT, cause->message);
+        return false;
+    }
+    if (S_ISDIR(status->st_mode))
         return fail(error, "is a folder, not a file");
-    if (!S_ISREG(status.st_mode))
+    if (!S_ISREG(status->st_mode))
         return fail(error, "is a pipe, a socket or a device, not a regular file");
-    if ((uint64_t)status.st_size > limit)
+    if ((uint64_t)status->st_size > limit)
         return fail(error, "is larger than the limit of %d MiB", (int)(limit >> 20));
-    *size = (size_t)status.st_size;
     return true;
 }
 
-// `data` has room for one byte more than `size`, which shows a file that is still growing.
-static bool read_exactly(const char *path, char *data, size_t size, GError **error)
+bool file_was_not_found(const GError *error)
+{
+    return g_error_matches(error, G_FILE_ERROR, G_FILE_ERROR_NOENT);
+}
+
+// Hands the file to `take`, piece by piece. The pieces add up to no more than `size`.
+static bool read_pieces(const char *path, size_t size,
+                        void (*take)(void *data, const char *piece, size_t count), void *data,
+                        GError **error)
 {
     int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
     if (fd < 0)
         return fail_with_errno(path, error);
+    char piece[PIECE_BYTES];
     size_t done = 0;
     ssize_t count;
-    while ((count = read(fd, data + done, size + 1 - done)) > 0)
+    while ((count = read(fd, piece, sizeof piece)) > 0 && (size_t)count <= size - done) {
+        take(data, piece, (size_t)count);
         done += (size_t)count;
-    bool whole = count == 0 || fail_with_errno(path, error);
+        detached_note_progress();
+    }
+    bool failed = count < 0 && !fail_with_errno(path, error);
     close(fd);
-    return whole && (done == size || fail(error, "changed while it was being read"));
+    return !failed &&
+           ((count == 0 && done == size) || fail(error, "changed while it was being read"));
+}
+
+struct reading {
+    char *path;
+    uint64_t limit;
+    char *data;
+    size_t size;
+    GError *error;
+};
+
+static void reading_destroy(gpointer data)
+{
+    struct reading *reading = data;
+    g_free(reading->path);
+    memory_free(reading->data);
+    g_clear_error(&reading->error);
+    g_free(reading);
+}
+
+static void append_piece(void *data, const char *piece, size_t count)
+{
+    struct reading *reading = data;
+    memcpy(reading->data + reading->size, piece, count);
+    reading->size += count;
+}
+
+static void read_whole(void *data)
+{
+    struct reading *reading = data;
+    struct stat status;
+    if (!check_file(reading->path, reading->limit, &status, &reading->error))
+        return;
+    size_t size = (size_t)status.st_size;
+    reading->data = memory_allocate(size, &reading->error);
+    if (reading->data)
+        read_pieces(reading->path, size, append_piece, reading, &reading->error);
 }
 
 GBytes *file_read(const char *path, uint64_t limit, GError **error)
 {
-    size_t size = 0;
-    if (!check_file(path, limit, &size, error))
+    struct reading *reading = g_new(struct reading, 1);
+    *reading = (struct reading){.path = g_strdup(path), .limit = limit};
+    if (!detached_finish(detached_start(path, read_whole, reading_destroy, reading), error))
         return NULL;
-    char *data = memory_allocate(size + 1, error);
-    if (data && read_exactly(path, data, size, error))
-        return g_bytes_new_with_free_func(data, size, memory_free, data);
-    memory_free(data);
-    return NULL;
+    GBytes *contents = NULL;
+    if (reading->error) {
+        g_propagate_error(error, g_steal_pointer(&reading->error));
+    } else {
+        char *data = g_steal_pointer(&reading->data);
+        contents = g_bytes_new_with_free_func(data, reading->size, memory_free, data);
+    }
+    reading_destroy(reading);
+    return contents;
 }
 
-char *file_stamp(const char *path)
+bool file_stamp(const char *path, struct file_stamp *stamp, GError **error)
 {
     struct stat status;
-    if (stat(path, &status) != 0)
-        return NULL;
+    if (!check_file(path, FILE_MAX_BYTES, &status, error))
+        return false;
     // A second change within the grain of the file system's clock would leave no trace.
     int64_t changed_ns = status.st_ctim.tv_sec * NS_PER_SECOND + status.st_ctim.tv_nsec;
     int64_t grain_ns =
         status.st_ctim.tv_nsec % (10 * NS_PER_MS) == 0 ? 2 * NS_PER_SECOND : 20 * NS_PER_MS;
-    if (llabs(realtime_ns() - changed_ns) < grain_ns)
-        return NULL;
-    return g_strdup_printf("%ju:%ju:%jd:%jd", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino,
-                           (intmax_t)status.st_size, (intmax_t)changed_ns);
+    *stamp = (struct file_stamp){
+        .device = status.st_dev,
+        .inode = status.st_ino,
+        .size = (uint64_t)status.st_size,
+        .changed_ns = llabs(realtime_ns() - changed_ns) < grain_ns ? 0 : changed_ns,
+    };
+    return true;
+}
+
+static void hash_piece(void *state, const char *piece, size_t count)
+{
+    XXH3_128bits_update(state, piece, count);
+}
+
+bool file_digest(const char *path, const struct file_stamp *stamp, struct digest *digest,
+                 GError **error)
+{
+    XXH3_state_t *state = XXH3_createState();
+    if (!state)
+        return fail(error, "out of memory");
+    XXH3_128bits_reset(state);
+    bool read = read_pieces(path, (size_t)stamp->size, hash_piece, state, error);
+    *digest = digest_from_hash(XXH3_128bits_digest(state));
+    XXH3_freeState(state);
+    return read;
 }
 
 // Moves `at` on to the next line, and returns the length of the one that it was at.
@@ -142,15 +220,14 @@ char **file_split_lines(GBytes *contents, int *bad_line)
     return (char **)g_ptr_array_steal(lines, NULL);
 }
 
-char **file_read_lines(const char *path, uint64_t limit, GError **error)
+char **file_lines(GBytes *contents, GError **error)
 {
-    g_autoptr(GBytes) contents = file_read(path, limit, error);
-    if (contents && count_lines(contents) > MAX_LINES) {
+    if (count_lines(contents) > MAX_LINES) {
         error_set(error, "is longer than the limit of %d lines", MAX_LINES);
         return NULL;
     }
     int bad_line = 0;
-    char **lines = contents ? file_split_lines(contents, &bad_line) : NULL;
+    char **lines = file_split_lines(contents, &bad_line);
     if (bad_line)
         error_set(error, "line %d is not UTF-8 text; save the file as UTF-8", bad_line);
     return lines;

@@ -1,6 +1,7 @@
 #include "base/image.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/memory.h"
 
@@ -22,8 +23,8 @@ struct image *image_create(int64_t width, int64_t height, int frame_count, bool 
     if (!image_check_size(width, height, error))
         return NULL;
     struct image *image = g_new0(struct image, 1);
-    image->size[X] = image->natural_size[X] = (int)width;
-    image->size[Y] = image->natural_size[Y] = (int)height;
+    image->natural_size[X] = image->size[X] = (int)width;
+    image->natural_size[Y] = image->size[Y] = (int)height;
     image->frame_count = frame_count;
     uint64_t count = (uint64_t)(width * height * frame_count);
     if (!(image->pixels = memory_allocate(count * sizeof *image->pixels, error)) ||
@@ -36,6 +37,21 @@ struct image *image_create(int64_t width, int64_t height, int frame_count, bool 
     return image;
 }
 
+struct image *image_create_like(const struct image *model, int frame_count, bool indexed,
+                                GError **error)
+{
+    struct image *image = image_create(model->size[X], model->size[Y], frame_count, indexed, error);
+    if (!image)
+        return NULL;
+    const struct image own = *image;
+    *image = *model;
+    image->frame_count = frame_count;
+    image->delays_ms = own.delays_ms;
+    image->pixels = own.pixels;
+    image->indices = own.indices;
+    return image;
+}
+
 void image_destroy(struct image *image)
 {
     if (!image)
@@ -44,6 +60,15 @@ void image_destroy(struct image *image)
     memory_free(image->indices);
     g_free(image->delays_ms);
     g_free(image);
+}
+
+void image_put_frame(struct image *image, int number, const struct image *frame)
+{
+    size_t count = image_frame_pixels(image), start = (size_t)number * count;
+    g_assert(count == image_frame_pixels(frame) && number < image->frame_count);
+    memcpy(image->pixels + start, frame->pixels, count * sizeof *frame->pixels);
+    if (image->indices)
+        memcpy(image->indices + start, frame->indices, count);
 }
 
 void image_unpremultiply(struct image *image)

@@ -1,6 +1,8 @@
 // A decoded picture, whatever it came from.
 #pragma once
 
+#include <math.h>
+
 #include "base/error.h"
 #include "base/pixel.h"
 
@@ -8,25 +10,37 @@
 #define IMAGE_MAX_PIXELS 128000000
 
 struct image {
-    int size[AXES];         // of one frame, as it is held here
-    int natural_size[AXES]; // as the file states it, which differs after a size hint
+    int size[AXES];            // of one frame, as it is held here
+    double natural_size[AXES]; // as the file states it, which differs after a size hint. Only an
+                               // SVG's has fractions
     int frame_count;
     int *delays_ms;   // one for each frame of an animation; otherwise NULL
     uint32_t *pixels; // sRGB with straight alpha, frame after frame
     uint8_t *indices; // the same pixels in an indexed picture; otherwise NULL
     uint32_t palette[PALETTE_CAPACITY];
     int palette_size;
-    bool draws_other_files;
-    const char *warning; // about something in the file that is not shown
+    bool is_photo;  // by its format, whatever its colours
+    bool is_scaled; // to what a texture shows of it, and premultiplied
 };
 
 // A clear image. Fails on a size past the limits, before any memory is asked for.
 struct image *image_create(int64_t width, int64_t height, int frame_count, bool indexed,
                            GError **error);
+// The same, with all that is known of the model but its frames.
+struct image *image_create_like(const struct image *model, int frame_count, bool indexed,
+                                GError **error);
 bool image_check_size(int64_t width, int64_t height, GError **error);
 void image_destroy(struct image *image);
+// Copies an image of one frame, and of the same size, into a frame of another.
+void image_put_frame(struct image *image, int number, const struct image *frame);
 // For pixels that a library has left premultiplied.
 void image_unpremultiply(struct image *image);
+
+// Of a natural size.
+static inline int image_whole_pixels(double size)
+{
+    return (int)lround(CLAMP(size, 1, INT_MAX));
+}
 
 static inline size_t image_frame_pixels(const struct image *image)
 {

@@ -15,6 +15,7 @@ union header {
 };
 
 static _Atomic uint64_t bytes_in_use;
+static void (*lender)(uint64_t total);
 
 static uint64_t resource_limit(int resource)
 {
@@ -61,19 +62,55 @@ char *memory_describe(uint64_t size)
                           : g_strdup_printf("%.1f MB", (double)size / 1e6);
 }
 
-bool memory_reserve(uint64_t size, GError **error)
+uint64_t memory_budget(void)
 {
     static GOnce once = G_ONCE_INIT;
-    uint64_t budget = *(const uint64_t *)g_once(&once, measure_budget, NULL);
-    uint64_t used = atomic_load(&bytes_in_use);
+    return *(const uint64_t *)g_once(&once, measure_budget, NULL);
+}
+
+uint64_t memory_left(void)
+{
+    return memory_budget() - atomic_load(&bytes_in_use);
+}
+
+void memory_borrow_from(void (*borrow)(uint64_t total))
+{
+    lender = borrow;
+}
+
+static GQuark shortfall_domain(void)
+{
+    return g_quark_from_static_string("parallaxd-memory");
+}
+
+bool memory_refuse(uint64_t size, GError **error)
+{
+    g_autofree char *wanted = memory_describe(size);
+    g_autofree char *left = memory_describe(memory_left());
+    g_autofree char *whole = memory_describe(memory_budget());
+    // The code is the size, in kilobytes.
+    g_set_error(error, shortfall_domain(), (int)MIN(size / 1000 + 1, INT_MAX),
+                "needs %s of memory, and %s is left of the memory budget of %s", wanted, left,
+                whole);
+    return false;
+}
+
+uint64_t memory_shortfall(const GError *error)
+{
+    return error->domain == shortfall_domain() ? (uint64_t)error->code * 1000 : 0;
+}
+
+bool memory_reserve(uint64_t size, GError **error)
+{
+    if (lender) {
+        lender(atomic_fetch_add(&bytes_in_use, size) + size);
+        return true;
+    }
+    uint64_t budget = memory_budget(), used = atomic_load(&bytes_in_use);
     while (size <= budget - used)
         if (atomic_compare_exchange_weak(&bytes_in_use, &used, used + size))
             return true;
-    g_autofree char *wanted = memory_describe(size);
-    g_autofree char *left = memory_describe(budget - used);
-    g_autofree char *whole = memory_describe(budget);
-    return fail(error, "needs %s of memory, and %s is left of the memory budget of %s", wanted,
-                left, whole);
+    return memory_refuse(size, error);
 }
 
 void memory_release(uint64_t size)

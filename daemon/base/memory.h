@@ -20,6 +20,16 @@ char *memory_describe(uint64_t size);
 bool memory_reserve(uint64_t size, GError **error);
 void memory_release(uint64_t size);
 
+uint64_t memory_budget(void);
+uint64_t memory_left(void);
+// Sets the error of asking for more than is left. Is false.
+bool memory_refuse(uint64_t size, GError **error);
+// How much was asked for, if that is the error; otherwise 0.
+uint64_t memory_shortfall(const GError *error);
+
+// For a decoder, whose budget is its parent's: `borrow` returns once that much is granted in all.
+void memory_borrow_from(void (*borrow)(uint64_t total));
+
 static inline void memory_free_at(void *variable)
 {
     memory_free(*(void **)variable);

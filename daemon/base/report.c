@@ -4,25 +4,29 @@
 
 // A file that is not an INI file at all would otherwise flood the log.
 #define PROBLEMS_LISTED 1000
-#define CHARACTERS_AT_EACH_END 500L
-
-struct problem {
-    int line;
-    char *text;
-};
 
 struct report {
-    GArray *problems;
-    GHashTable *texts; // owns them
-    int errors;
-    bool full;
+    GPtrArray *problems;
+    GHashTable *known; // the same, for finding one that says the same
+    bool full, has_unlisted_error;
 };
+
+static guint hash_problem(gconstpointer data)
+{
+    const struct problem *problem = data;
+    return g_str_hash(problem->message) + (guint)problem->line;
+}
+
+static gboolean say_the_same(gconstpointer a, gconstpointer b)
+{
+    return problem_equal(a, b);
+}
 
 struct report *report_create(void)
 {
     struct report *report = g_new0(struct report, 1);
-    report->problems = g_array_new(FALSE, FALSE, sizeof(struct problem));
-    report->texts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    report->problems = g_ptr_array_new_with_free_func(problem_destroy);
+    report->known = g_hash_table_new(hash_problem, say_the_same);
     return report;
 }
 
@@ -30,77 +34,71 @@ void report_destroy(struct report *report)
 {
     if (!report)
         return;
-    g_array_unref(report->problems);
-    g_hash_table_unref(report->texts);
+    g_ptr_array_unref(report->problems);
+    g_hash_table_unref(report->known);
     g_free(report);
 }
 
-// Users' text must not steer a terminal, forge a log line, spoil JSON or fill a log.
-static char *printable(const char *text)
+void report_add(struct report *report, struct problem *problem)
 {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    glong length;
-    g_autofree gunichar *characters = g_utf8_to_ucs4_fast(valid, -1, &length);
-    GString *result = g_string_new(NULL);
-    for (glong i = 0; i < length; i++) {
-        if (i == CHARACTERS_AT_EACH_END && length > 2 * CHARACTERS_AT_EACH_END) {
-            g_string_append(result, "\u2026");
-            i = length - CHARACTERS_AT_EACH_END;
-        }
-        gunichar character = characters[i] == '\t' ? ' ' : characters[i];
-        g_string_append_unichar(result, g_unichar_iscntrl(character) ? '?' : character);
-    }
-    return g_string_free(result, FALSE);
-}
-
-G_GNUC_PRINTF(4, 0)
-static void report_add(struct report *report, struct place place, const char *severity,
-                       const char *format, va_list arguments)
-{
-    if (report->problems->len == PROBLEMS_LISTED) {
-        report->full = true;
-        return;
-    }
-    g_autoptr(GString) text = g_string_new(place.file);
-    if (place.line > 0)
-        g_string_append_printf(text, ":%d", place.line);
-    g_string_append(text, ": ");
-    if (place.section)
-        g_string_append_printf(text, "[%s]%s", place.section, place.key ? " " : ": ");
-    if (place.key)
-        g_string_append_printf(text, "%s: ", place.key);
-    g_string_append(text, severity);
-    g_string_append_vprintf(text, format, arguments);
-    struct problem problem = {.line = place.line, .text = printable(text->str)};
     // Scenes and displays that share a layer each meet its problem.
-    if (g_hash_table_contains(report->texts, problem.text)) {
-        g_free(problem.text);
-        return;
+    struct problem *known = g_hash_table_lookup(report->known, problem);
+    if (known) {
+        known->kind = MIN(known->kind, problem->kind);
+        problem_destroy(problem);
+    } else if (report->problems->len == PROBLEMS_LISTED) {
+        report->full = true;
+        report->has_unlisted_error |= problem_rejects(problem);
+        problem_destroy(problem);
+    } else {
+        g_hash_table_add(report->known, problem);
+        g_ptr_array_add(report->problems, problem);
     }
-    g_hash_table_add(report->texts, problem.text);
-    g_array_append_val(report->problems, problem);
 }
 
 void report_error(struct report *report, struct place place, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report_add(report, place, "", format, arguments);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    report->errors++;
+    report_add(report, problem_create(place.layer ? PROBLEM_ERROR : PROBLEM_FATAL, place, message));
 }
 
 void report_warning(struct report *report, struct place place, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    report_add(report, place, "warning: ", format, arguments);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
+    report_add(report, problem_create(PROBLEM_WARNING, place, message));
+}
+
+void report_excuse(struct report *report, const char *layer)
+{
+    for (guint i = 0; i < report->problems->len; i++) {
+        struct problem *problem = report->problems->pdata[i];
+        if (problem->kind == PROBLEM_ERROR && g_strcmp0(problem->layer, layer) == 0)
+            problem->kind = PROBLEM_EXCUSED;
+    }
+}
+
+static int count_up_to(const struct report *report, enum problem_kind mildest)
+{
+    int count = report->has_unlisted_error;
+    for (guint i = 0; i < report->problems->len; i++)
+        count += ((const struct problem *)report->problems->pdata[i])->kind <= mildest;
+    return count;
 }
 
 int report_error_count(const struct report *report)
 {
-    return report->errors;
+    return count_up_to(report, PROBLEM_ERROR);
+}
+
+bool report_is_fatal(const struct report *report)
+{
+    return count_up_to(report, PROBLEM_FATAL) > 0;
 }
 
 bool report_is_full(const struct report *report)
@@ -110,18 +108,25 @@ bool report_is_full(const struct report *report)
 
 static int compare_lines(gconstpointer a, gconstpointer b)
 {
-    return ((const struct problem *)a)->line - ((const struct problem *)b)->line;
+    return (*(const struct problem *const *)a)->line - (*(const struct problem *const *)b)->line;
+}
+
+GPtrArray *report_problems(struct report *report)
+{
+    g_ptr_array_sort(report->problems, compare_lines);
+    return report->problems;
 }
 
 char *report_text(struct report *report)
 {
-    if (report->problems->len == 0)
+    const GPtrArray *problems = report_problems(report);
+    if (problems->len == 0)
         return NULL;
-    g_array_sort(report->problems, compare_lines);
     GString *text = g_string_new(NULL);
-    for (guint i = 0; i < report->problems->len; i++)
-        g_string_append_printf(text, "%s%s", i ? "\n" : "",
-                               g_array_index(report->problems, struct problem, i).text);
+    for (guint i = 0; i < problems->len; i++) {
+        g_autofree char *line = problem_text(problems->pdata[i]);
+        g_string_append_printf(text, "%s%s", i ? "\n" : "", line);
+    }
     if (report->full)
         g_string_append(text, "\nand more problems");
     return g_string_free(text, FALSE);

@@ -1,27 +1,29 @@
 // Everything that one load found wrong, so that a user can mend it all in one go.
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-
-// Where a problem lies. The line may be 0, and the section and key NULL.
-struct place {
-    const char *file;
-    int line;
-    const char *section, *key;
-};
+#include "base/problem.h"
 
 struct report;
 
 struct report *report_create(void);
 void report_destroy(struct report *report);
+// Takes the problem. Of two that say the same, the graver is kept.
+void report_add(struct report *report, struct problem *problem);
+// It is fatal unless the place is a layer's.
 void report_error(struct report *report, struct place place, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 void report_warning(struct report *report, struct place place, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+// That layer's errors so far no longer reject the file.
+void report_excuse(struct report *report, const char *layer);
+
+// Of those that reject the file.
 int report_error_count(const struct report *report);
+bool report_is_fatal(const struct report *report);
 // Further problems will not be listed, so looking for them is a waste of time.
 bool report_is_full(const struct report *report);
+// In the file's order. The list is the report's, and reference-counted.
+GPtrArray *report_problems(struct report *report);
 // One line a problem, in the file's order, with no newline at the end; NULL if there is none.
 char *report_text(struct report *report);
 

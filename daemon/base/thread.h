@@ -7,6 +7,9 @@ enum thread_role { THREAD_MAIN, THREAD_LOOP, THREAD_WORKER };
 
 extern _Thread_local enum thread_role thread_role;
 
+// Those that this thread may run on.
+int thread_count_cores(void);
+
 // For what changes the state of the loop, which has no locks.
 #define assert_on_loop() g_assert(thread_role != THREAD_WORKER)
 // For what may take longer than a frame.

@@ -50,8 +50,9 @@ static GPtrArray *choose_displays(const struct config *config, const struct argu
 
 static void load_playlists(struct offline *offline, struct config *config,
                            const struct arguments *arguments, enum reach reach,
-                           struct report *report)
+                           const struct build_context *context)
 {
+    struct report *report = context->report;
     struct target target = {
         .panel = program_panel(arguments->size, arguments->rate),
         .kernels = program_kernels(),
@@ -60,8 +61,6 @@ static void load_playlists(struct offline *offline, struct config *config,
     if (arguments->scene && (scene->section.name || !g_str_equal(arguments->scene, "default")))
         scene = find_section(config, config->scenes, "scene", arguments->scene, report);
     g_autoptr(GPtrArray) displays = choose_displays(config, arguments, reach, report);
-    BUILD_CONTEXT_SCOPED struct build_context context;
-    build_context_init(&context, offline->start_unix_ns, report);
     for (guint i = 0; scene && i < displays->len; i++) {
         target.display = displays->pdata[i];
         if (arguments->scene && !display_config_shows(target.display, scene))
@@ -70,10 +69,11 @@ static void load_playlists(struct offline *offline, struct config *config,
             target.panel.width = config_wall(config)->size[X];
             target.panel.height = config_wall(config)->size[Y];
         }
-        g_ptr_array_add(offline->playlists, playlist_build(config, &target, &context));
+        g_ptr_array_add(offline->playlists, playlist_build(config, &target, context));
         if (reach != REACH_ALL_DISPLAYS)
             break;
     }
+    shortfall_report(context->shortfall, report);
     if (offline->playlists->len == 0 && report_error_count(report) == 0)
         report_error(report, section_place(displays->pdata[0], "scenes"), "does not list %s",
                      arguments->scene);
@@ -84,21 +84,24 @@ bool offline_init(struct offline *offline, const struct arguments *arguments, en
     program_panel(arguments->size, arguments->rate); // wrong usage is told before a wrong file
     *offline = (struct offline){
         .path = arguments->operand ? arguments->operand : PARALLAXD_CONFIG,
+        .report = report_create(),
         .playlists = g_ptr_array_new_with_free_func(playlist_unref),
         .start_unix_ns = program_unix_ns(arguments->date),
     };
     // Somebody who works on a sign at night wants to see it all the same.
     playback_init(&offline->playback,
                   arguments->date && !arguments->scene ? POWER_BY_HOURS : POWER_ON);
-    REPORT_SCOPED struct report *report = report_create();
-    struct config *config = config_load(offline->path, report);
+    struct report *report = offline->report;
+    BUILD_CONTEXT_SCOPED struct build_context context;
+    build_context_init(&context, offline->start_unix_ns, report);
+    struct config *config = config_load(offline->path, context.files, report);
     if (config)
-        load_playlists(offline, config, arguments, reach, report);
+        load_playlists(offline, config, arguments, reach, &context);
     if (config && reach == REACH_ALL_DISPLAYS)
         access_check(config, report);
     config_unref(config);
     g_autofree char *problems = report_text(report);
-    if (problems)
+    if (problems && !(reach == REACH_ALL_DISPLAYS && arguments->json))
         fprintf(stderr, "%s\n", problems);
     if (report_error_count(report) > 0)
         return false;
@@ -113,6 +116,7 @@ void offline_finish(struct offline *offline)
 {
     playback_finish(&offline->playback);
     g_ptr_array_unref(offline->playlists);
+    report_destroy(offline->report);
 }
 
 void offline_seek(struct offline *offline, int64_t frame)

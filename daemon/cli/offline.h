@@ -1,5 +1,6 @@
 // What check, render and bench share: a file loaded with the daemon's own loader, for the displays,
-// scene and time that the command line asks for. Problems are printed.
+// scene and time that the command line asks for. Problems are printed, unless `check` lists them in
+// JSON.
 #pragma once
 
 #include "cli/subcommands.h"
@@ -13,7 +14,8 @@ enum reach {
 
 struct offline {
     const char *path;
-    GPtrArray *playlists;
+    struct report *report;
+    GPtrArray *playlists; // if the report is fatal, they may be NULL
     int64_t start_unix_ns;
     struct playback playback; // of the first playlist
 };

@@ -19,14 +19,16 @@ static const struct command {
     const char *summary;
     int (*run)(const struct arguments *arguments);
 } commands[] = {
-    {"check", "[FILE]", SCENE_OPTIONS, "Load all that the daemon would, and report every problem",
-     subcommand_check},
+    {"check", "[FILE]", SCENE_OPTIONS " json strict",
+     "Load all that the daemon would, and report every problem", subcommand_check},
     {"render", "[FILE]", SCENE_OPTIONS " output frame frames panel", "Write frames to a file",
      subcommand_render},
     {"bench", "[FILE]", SCENE_OPTIONS " frame frames json", "Time a frame on this machine",
      subcommand_bench},
     {"outputs", "", "", "List cards, connectors and modes", subcommand_outputs},
     {"status", "", "json", "Say what the daemon is showing", subcommand_status},
+    {"health", "", "strict", "List what is wrong now, and fail on an error", subcommand_health},
+    {"metrics", "", "", "Print the status for Prometheus", subcommand_metrics},
     {"reload", "", "", "Have the daemon read its file again, and wait for the verdict",
      subcommand_tell},
     {"screenshot", "OUT.png", "panel display", "Save what the daemon is showing",
@@ -56,6 +58,7 @@ static const GOptionEntry options[] = {
     {"panel", 0, 0, G_OPTION_ARG_NONE, &arguments.panel,
      "The picture as it is scanned out, not upright", NULL},
     {"json", 0, 0, G_OPTION_ARG_NONE, &arguments.json, "Answer in JSON", NULL},
+    {"strict", 0, 0, G_OPTION_ARG_NONE, &arguments.strict, "Fail on a warning too", NULL},
     {"socket", 0, 0, G_OPTION_ARG_FILENAME, &arguments.socket, "The daemon's control socket",
      "PATH"},
     {0},

@@ -1,143 +1,104 @@
 // The commands that talk to a running daemon.
-#include <errno.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
 #include "base/memory.h"
 #include "cli/export.h"
-#include "cli/subcommands.h"
-#include "ipc/protocol.h"
-
-#define ANSWER_SECONDS 10
-#define RELOAD_SECONDS 300
-
-struct answer {
-    FILE *stream; // just past the reply's line
-    json_object *reply;
-};
-
-static void answer_finish(struct answer *answer)
-{
-    if (answer->stream)
-        fclose(answer->stream);
-    json_object_put(answer->reply);
-}
-#define ANSWER_SCOPED __attribute__((cleanup(answer_finish)))
-
-static int connect_to_daemon(const struct arguments *arguments, GError **error)
-{
-    g_autofree char *own = protocol_default_socket();
-    const char *path = g_file_test(own, G_FILE_TEST_EXISTS) ? own : protocol_service_socket;
-    path = arguments->socket ? arguments->socket : path;
-    struct sockaddr_un address;
-    if (!protocol_address(&address, path, error))
-        return -1;
-    int fd = protocol_connect(&address);
-    if (fd < 0)
-        error_set(error, "cannot reach the daemon at %s: %s; %s", path, g_strerror(errno),
-                  errno == EACCES ? "try sudo" : "is it running?");
-    return fd;
-}
-
-// Prints what went wrong.
-static bool ask(const struct arguments *arguments, struct answer *answer)
-{
-    g_autoptr(GError) error = NULL;
-    int fd = connect_to_daemon(arguments, &error);
-    if (fd < 0)
-        return !program_failed(error);
-    struct timeval patience = {
-        .tv_sec = g_str_equal(arguments->command, "reload") ? RELOAD_SECONDS : ANSWER_SECONDS};
-    setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
-
-    g_autoptr(json_object) request = json_object_new_object();
-    protocol_add_string(request, "command", arguments->command);
-    protocol_add_string(request, "display", arguments->display);
-    if (g_str_equal(arguments->command, "show"))
-        protocol_add_string(request, "scene", arguments->operand);
-    json_object_object_add(request, "panel", json_object_new_boolean(arguments->panel));
-    g_autofree char *text = protocol_format(request);
-    // If this fails, the daemon has refused at once, and its reason is there to be read.
-    send(fd, text, strlen(text), MSG_NOSIGNAL);
-
-    g_autofree char *line = NULL;
-    answer->stream = fdopen(fd, "r");
-    ssize_t length = answer->stream ? getline(&line, &(size_t){0}, answer->stream) : -1;
-    answer->reply = length > 0 ? protocol_parse(line, (size_t)length) : NULL;
-    const char *failure = answer->reply ? protocol_string(answer->reply, "failure")
-                                        : "parallaxctl: the daemon gave no answer";
-    if (failure)
-        fprintf(stderr, "%s\n", failure);
-    return !failure;
-}
+#include "cli/overwrite.h"
+#include "cli/request.h"
 
 int subcommand_tell(const struct arguments *arguments)
 {
     ANSWER_SCOPED struct answer answer = {0};
-    if (!ask(arguments, &answer))
-        return EXIT_FAILURE;
+    g_autoptr(GError) error = NULL;
+    if (!request_send(arguments->command, arguments, &answer, &error))
+        return request_failed(&answer, error);
     const char *warnings = protocol_string(answer.reply, "warnings");
     if (warnings)
         fprintf(stderr, "%s\n", warnings);
     return EXIT_SUCCESS;
 }
 
-static const char *member(json_object *object, const char *name)
-{
-    const char *text = json_object_get_string(json_object_object_get(object, name));
-    return text ? text : "";
-}
-
-static json_object *element(json_object *object, const char *name, size_t index)
-{
-    json_object *array = json_object_object_get(object, name);
-    return json_object_is_type(array, json_type_array) ? json_object_array_get_idx(array, index)
-                                                       : NULL;
-}
-
 static void print_display(json_object *display)
 {
-    printf("\n%s: %sx%s at %s Hz%s\n", member(display, "name"), member(display, "width"),
-           member(display, "height"), member(display, "refresh_hz"),
-           g_str_equal(member(display, "powered"), "true") ? "" : ", switched off");
-    if (g_str_equal(member(display, "held"), "true"))
+    printf("\n%s: %sx%s at %s Hz%s\n", reply_member(display, "name"),
+           reply_member(display, "width"), reply_member(display, "height"),
+           reply_member(display, "refresh_hz"),
+           g_str_equal(reply_member(display, "powered"), "true") ? "" : ", switched off");
+    if (g_str_equal(reply_member(display, "held"), "true"))
         printf("  Held by a command, until \"parallaxctl resume\"\n");
-    if (*member(display, "warning"))
-        printf("  Warning: %s\n", member(display, "warning"));
-    printf("  Frames:  %s shown, %s missed\n", member(display, "frames"),
-           member(display, "missed"));
-    printf("  Scene:   %s (%s)\n", member(display, "scene"), member(display, "color_path"));
+    if (*reply_member(display, "warning"))
+        printf("  Warning: %s\n", reply_member(display, "warning"));
+    printf("  Frames:  %s shown, %s missed\n", reply_member(display, "frames"),
+           reply_member(display, "missed"));
+    printf("  Scene:   %s (%s)\n", reply_member(display, "scene"),
+           reply_member(display, "color_path"));
     json_object *layer;
-    for (size_t i = 0; (layer = element(display, "layers", i)); i++)
-        printf("%s%s", i ? ", " : "  Layers:  ", member(layer, "name"));
+    for (size_t i = 0; (layer = reply_element(display, "layers", i)); i++)
+        printf("%s%s", i ? ", " : "  Layers:  ", reply_member(layer, "name"));
     printf("\n");
+}
+
+// Returns whether there is an error among them.
+static bool print_problems(json_object *status)
+{
+    bool has_error = false;
+    json_object *problem;
+    for (size_t i = 0; (problem = reply_element(status, "problems", i)); i++) {
+        printf("%s: %s\n", reply_member(problem, "severity"), reply_member(problem, "message"));
+        has_error |= g_str_equal(reply_member(problem, "severity"), "error");
+    }
+    return has_error;
+}
+
+int subcommand_health(const struct arguments *arguments)
+{
+    ANSWER_SCOPED struct answer answer = {0};
+    g_autoptr(GError) error = NULL;
+    if (!request_send("status", arguments, &answer, &error)) {
+        printf("error: %s\n", error->message);
+        return EXIT_FAILURE;
+    }
+    bool has_error = print_problems(answer.reply);
+    bool has_any = reply_element(answer.reply, "problems", 0) != NULL;
+    return has_error || (has_any && arguments->strict) ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 int subcommand_status(const struct arguments *arguments)
 {
     ANSWER_SCOPED struct answer answer = {0};
-    if (!ask(arguments, &answer))
-        return EXIT_FAILURE;
+    g_autoptr(GError) error = NULL;
+    if (!request_send(arguments->command, arguments, &answer, &error))
+        return request_failed(&answer, error);
     json_object *status = answer.reply, *item;
     if (arguments->json) {
         g_autofree char *text = protocol_format(status);
         fputs(text, stdout);
         return EXIT_SUCCESS;
     }
-    printf("File:    %s\nReloads: %s\n", member(status, "file"), member(status, "reloads"));
-    if (!g_str_equal(member(status, "showing"), "file"))
-        printf("Showing: %s\n", g_str_equal(member(status, "showing"), "card")
+    printf("File:    %s\nReloads: %s\n", reply_member(status, "file"),
+           reply_member(status, "reloads"));
+    if (!g_str_equal(reply_member(status, "showing"), "file"))
+        printf("Showing: %s\n", g_str_equal(reply_member(status, "showing"), "card")
                                     ? "an error screen that names the problem"
                                     : "the last file that loaded");
-    if (*member(status, "error"))
-        printf("\nThe last load was rejected:\n%s\n", member(status, "error"));
-    for (size_t i = 0; (item = element(status, "waiting", i)); i++)
+    if (reply_element(status, "problems", 0))
+        printf("\n");
+    print_problems(status);
+    for (size_t i = 0; (item = reply_element(status, "waiting", i)); i++)
         printf("\n%s\n", json_object_get_string(item));
-    for (size_t i = 0; (item = element(status, "displays", i)); i++)
+    for (size_t i = 0; (item = reply_element(status, "displays", i)); i++)
         print_display(item);
     return EXIT_SUCCESS;
+}
+
+static GPtrArray *list_files(json_object *reply)
+{
+    GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
+    json_object *uri;
+    for (size_t i = 0; (uri = reply_element(reply, "files", i)); i++) {
+        char *path = g_filename_from_uri(json_object_get_string(uri), NULL, NULL);
+        if (path)
+            g_ptr_array_add(files, path);
+    }
+    return files;
 }
 
 static bool save_picture(const struct answer *answer, const char *path, GError **error)
@@ -153,6 +114,9 @@ static bool save_picture(const struct answer *answer, const char *path, GError *
         return false;
     if (fread(pixels, picture.pitch, rows, answer->stream) != rows)
         return fail(error, "the daemon broke off");
+    g_autoptr(GPtrArray) files = list_files(answer->reply);
+    if (!overwrite_check(path, files, error))
+        return false;
     struct export *export = export_open(path, 0, error);
     bool saved =
         export && export_add_frame(export, &picture, error) && export_commit(export, error);
@@ -166,7 +130,7 @@ int subcommand_screenshot(const struct arguments *arguments)
         program_misused("a screenshot's name ends in .png");
     ANSWER_SCOPED struct answer answer = {0};
     g_autoptr(GError) error = NULL;
-    if (!ask(arguments, &answer))
-        return EXIT_FAILURE;
+    if (!request_send(arguments->command, arguments, &answer, &error))
+        return request_failed(&answer, error);
     return save_picture(&answer, arguments->operand, &error) ? EXIT_SUCCESS : program_failed(error);
 }

@@ -5,6 +5,7 @@
 #include "base/clock.h"
 #include "cli/export.h"
 #include "cli/offline.h"
+#include "cli/overwrite.h"
 #include "play/snapshot.h"
 
 #define CLIP_SECONDS 5
@@ -88,6 +89,9 @@ int subcommand_render(const struct arguments *arguments)
     if (!offline_init(&offline, arguments, REACH_WALL_OR_DISPLAY))
         return EXIT_FAILURE;
     g_autoptr(GError) error = NULL;
+    g_autoptr(GPtrArray) files = playlist_list_files(offline_playlist(&offline));
+    if (!overwrite_check(arguments->output, files, &error))
+        return program_failed(error);
     catch_interruptions();
     bool rendered = render(&offline, arguments, first, count, &error);
     if (interruption)

@@ -7,7 +7,7 @@
 struct arguments {
     const char *command, *operand;
     char *socket, *output, *size, *rate, *frame, *frames, *scene, *display, *date;
-    gboolean json, panel;
+    gboolean json, panel, strict;
 };
 
 // With no daemon.
@@ -17,5 +17,7 @@ int subcommand_bench(const struct arguments *arguments);
 
 // Through the control socket.
 int subcommand_status(const struct arguments *arguments);
+int subcommand_health(const struct arguments *arguments);
+int subcommand_metrics(const struct arguments *arguments);
 int subcommand_tell(const struct arguments *arguments);
 int subcommand_screenshot(const struct arguments *arguments);

@@ -3,7 +3,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/spelling.h"
 #include "config/reader.h"
 #include "config/references.h"
@@ -129,6 +128,14 @@ static void complete_sections(struct config *config, struct report *report)
     }
 }
 
+static void keep_layer_errors(struct config *config, struct report *report)
+{
+    const GPtrArray *problems = report_problems(report);
+    for (guint i = 0; i < problems->len; i++)
+        if (((const struct problem *)problems->pdata[i])->kind == PROBLEM_ERROR)
+            g_ptr_array_add(config->layer_errors, problem_copy(problems->pdata[i]));
+}
+
 struct config *config_parse(const char *path, GBytes *text, struct report *report)
 {
     struct place place = {.file = path};
@@ -140,6 +147,8 @@ struct config *config_parse(const char *path, GBytes *text, struct report *repor
     struct config *config = g_atomic_rc_box_new0(struct config);
     config->path = g_strdup(path);
     config->text = g_bytes_ref(text);
+    config->sha256 = g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, text);
+    config->layer_errors = g_ptr_array_new_with_free_func(problem_destroy);
     for (const struct section_type *type = section_types; type->name; type++)
         *list_of(config, type) = g_ptr_array_new_with_free_func(section_destroy);
 
@@ -158,13 +167,14 @@ struct config *config_parse(const char *path, GBytes *text, struct report *repor
     }
     complete_sections(config, report);
     references_check(config, report);
+    keep_layer_errors(config, report);
     return config;
 }
 
-struct config *config_load(const char *path, struct report *report)
+struct config *config_load(const char *path, struct file_set *files, struct report *report)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) text = file_read(path, CONFIG_MAX_BYTES, &error);
+    g_autoptr(GBytes) text = file_set_read(files, path, CONFIG_MAX_BYTES, NULL, &error);
     if (text)
         return config_parse(path, text, report);
     report_error(report, (struct place){.file = path}, "%s", error->message);
@@ -181,7 +191,9 @@ static void config_finish(gpointer data)
     struct config *config = data;
     for (const struct section_type *type = section_types; type->name; type++)
         g_ptr_array_unref(*list_of(config, type));
+    g_ptr_array_unref(config->layer_errors);
     g_bytes_unref(config->text);
+    g_free(config->sha256);
     g_free(config->path);
 }
 
@@ -214,11 +226,6 @@ void config_visit_files(const struct config *config,
 {
     const GPtrArray *const lists[] = {config->scenes, config->layers, config->tiles};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        for (guint j = 0; j < lists[i]->len; j++) {
-            const struct section *section = lists[i]->pdata[j];
-            for (const struct key *key = section->type->keys; key->name; key++)
-                if (key->type == &value_path && G_STRUCT_MEMBER(char *, section, key->offset))
-                    visit(data, section_place(section, key->name),
-                          G_STRUCT_MEMBER(char *, section, key->offset));
-        }
+        for (guint j = 0; j < lists[i]->len; j++)
+            section_visit_files(lists[i]->pdata[j], visit, data);
 }

@@ -1,6 +1,7 @@
 // An INI file as checked values. It knows no pictures and no devices.
 #pragma once
 
+#include "base/file_set.h"
 #include "base/pixel.h"
 #include "base/report.h"
 #include "config/values.h"
@@ -17,6 +18,7 @@ struct section {
     int line;
     struct setting *settings; // one for each key of the type
     bool broken;              // some value is wrong, and has been reported
+    bool has_stray_key;       // one that is unknown or given twice, and has been reported
 };
 
 struct display_config {
@@ -81,6 +83,7 @@ struct layer_config {
     enum fit fit;
     struct ratio opacity, depth;
     struct action tap;
+    bool watch;
 };
 
 struct tile_config {
@@ -110,14 +113,16 @@ struct input_config {
 struct config {
     char *path;
     GBytes *text;
+    char *sha256; // of that, in hexadecimal
     // The sections of each type, in the file's order. There is always a display, a scene and an
     // input. A [scene] that only holds the defaults of named ones is not among them.
     GPtrArray *displays, *scenes, *layers, *tiles, *walls, *inputs;
+    GPtrArray *layer_errors; // the problems that its layers' own keys have
 };
 
-// NULL if the file cannot be read, or is past a limit. A config whose report has errors is good
+// NULL if the file cannot be read, or is past a limit. A config whose report is fatal is good
 // only for finding more.
-struct config *config_load(const char *path, struct report *report);
+struct config *config_load(const char *path, struct file_set *files, struct report *report);
 // The same for text that stands in for the file at `path`.
 struct config *config_parse(const char *path, GBytes *text, struct report *report);
 struct config *config_ref(struct config *config);
@@ -154,6 +159,19 @@ static inline bool display_config_shows(const struct display_config *display,
             g_strv_contains((const char *const *)display->scenes, scene->section.name));
 }
 
+// Whether it is shown anew each time that one of its files is saved.
+static inline bool layer_config_follows_files(const struct layer_config *layer)
+{
+    return layer->text.file || layer->watch;
+}
+
+// Whether they have the same name and keys, on whichever lines.
+bool section_equal(const struct section *a, const struct section *b);
+// Appends the lines that set the key, if any do. Not for `text`.
+void section_write_key(const struct section *section, const char *key, GString *ini);
+void section_visit_files(const struct section *section,
+                         void (*visit)(void *data, struct place place, const char *path),
+                         void *data);
 bool section_sets(const struct section *section, const char *key);
 // The first of these keys, which stand between spaces, that it sets; or NULL.
 const char *section_first_set(const struct section *section, const char *names);

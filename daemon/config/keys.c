@@ -83,6 +83,7 @@ static const struct key layer_keys[] = {
     {"width", &value_extent, LAYER(size[X])},
     {"height", &value_extent, LAYER(size[Y])},
     {"fit", &value_fit, LAYER(fit), .needs = "image"},
+    {"watch", &value_boolean, LAYER(watch), "no", .needs = "image"},
     {"opacity", &value_opacity, LAYER(opacity), "100%"},
     {"depth", &value_depth, LAYER(depth), "0"},
     {"tap", &value_action, LAYER(tap)},

@@ -29,8 +29,24 @@ static void check_action(const struct config *config, const struct action *actio
         check_name(config->scenes, "scene", action->scene, place, report);
 }
 
+// A bar's 11:00-02:00 is meant as it stands. 9:00-5:00 and 09:00-05:00 hardly are.
+static void warn_of_12_hour_clock(const struct time_window *window, struct place place,
+                                  struct report *report)
+{
+    const int hour = 60, start = window->start_minute, end = window->end_minute;
+    bool ends_in_small_hours = end < hour || (end <= 4 * hour && window->end_has_two_digits);
+    if (time_window_is_overnight(window) && start < 13 * hour && !ends_in_small_hours)
+        report_warning(report, place,
+                       "%d:%02d-%d:%02d runs through the night; to close on the same day, write "
+                       "%02d:%02d-%d:%02d",
+                       start / hour, start % hour, end / hour, end % hour, start / hour,
+                       start % hour, end / hour % 12 + 12, end % hour);
+}
+
 static void check_windows(const GArray *windows, struct place place, struct report *report)
 {
+    for (guint i = 0; windows && i < windows->len; i++)
+        warn_of_12_hour_clock(&g_array_index(windows, struct time_window, i), place, report);
     for (guint i = 0; windows && windows->len > 1 && i < windows->len; i++)
         if (!g_array_index(windows, struct time_window, i).days)
             report_error(report, place, "\"never\" cannot stand beside other windows");

@@ -9,7 +9,7 @@
 
 struct setting {
     int line;         // the first that sets the key, or 0
-    GPtrArray *texts; // what each says, for scenes to inherit
+    GPtrArray *texts; // what each says
     bool inherited;
 };
 
@@ -67,6 +67,11 @@ bool section_sets(const struct section *section, const char *key)
     return find_setting(section, key) != NULL;
 }
 
+static const char *layer_name_of(const struct section *section)
+{
+    return g_str_equal(section->type->name, "layer") ? section->name : NULL;
+}
+
 struct place section_place(const struct section *section, const char *key)
 {
     const struct setting *setting = find_setting(section, key);
@@ -75,6 +80,7 @@ struct place section_place(const struct section *section, const char *key)
         .line = setting ? setting->line : section->line,
         .section = setting && setting->inherited ? section->type->name : section->title,
         .key = key,
+        .layer = layer_name_of(section),
     };
 }
 
@@ -112,9 +118,10 @@ static bool note_setting(struct setting *setting, const struct key *key, struct 
     if (!setting->line)
         *setting =
             (struct setting){.line = place.line, .texts = g_ptr_array_new_with_free_func(g_free)};
-    // Text has a limit in bytes instead, and is never inherited.
-    if (key->type != &value_text)
-        g_ptr_array_add(setting->texts, g_strdup(text));
+    g_ptr_array_add(setting->texts, g_strdup(text));
+    // Text has a limit in bytes instead.
+    if (key->type == &value_text)
+        return true;
     if (setting->texts->len == MAX_REPEATS + 1)
         report_error(report, place, "is past the limit of %d such lines", MAX_REPEATS);
     return setting->texts->len <= MAX_REPEATS;
@@ -129,6 +136,7 @@ void section_set(struct section *section, int line, const char *name, const char
         .line = line,
         .section = section->title,
         .key = key ? key->name : name,
+        .layer = layer_name_of(section),
     };
     const struct key *bindings = section_type_key(section->type, BINDING_PREFIX "NAME");
     if (bindings && g_ascii_strncasecmp(name, BINDING_PREFIX, strlen(BINDING_PREFIX)) == 0) {
@@ -138,10 +146,13 @@ void section_set(struct section *section, int line, const char *name, const char
     if (!key) {
         g_autofree char *hint = hint_for_key(section->type, name);
         report_error(report, place, "unknown key%s", hint);
+        section->has_stray_key = true;
         return;
     }
-    if (!note_setting(setting_of(section, key), key, place, text, report))
+    if (!note_setting(setting_of(section, key), key, place, text, report)) {
+        section->has_stray_key = true;
         return;
+    }
     g_autofree char *problem = value_parse(key->type, text, value_of(section, key));
     if (problem) {
         report_error(report, place, "%s", problem);
@@ -209,6 +220,43 @@ void section_complete(struct section *section, struct report *report)
             section->broken = true;
         }
     }
+}
+
+static bool setting_equal(const struct setting *a, const struct setting *b)
+{
+    if (!a->line || !b->line)
+        return a->line == b->line;
+    for (guint i = 0; i < MIN(a->texts->len, b->texts->len); i++)
+        if (!g_str_equal(a->texts->pdata[i], b->texts->pdata[i]))
+            return false;
+    return a->texts->len == b->texts->len;
+}
+
+bool section_equal(const struct section *a, const struct section *b)
+{
+    if (!g_str_equal(a->title, b->title) || a->has_stray_key != b->has_stray_key)
+        return false;
+    for (const struct key *key = a->type->keys; key->name; key++)
+        if (!setting_equal(setting_of(a, key), setting_of(b, key)))
+            return false;
+    return true;
+}
+
+void section_write_key(const struct section *section, const char *key, GString *ini)
+{
+    const struct setting *setting = find_setting(section, key);
+    for (guint i = 0; setting && i < setting->texts->len; i++)
+        g_string_append_printf(ini, "%s = \"%s\"\n", key, (const char *)setting->texts->pdata[i]);
+}
+
+void section_visit_files(const struct section *section,
+                         void (*visit)(void *data, struct place place, const char *path),
+                         void *data)
+{
+    for (const struct key *key = section->type->keys; key->name; key++)
+        if (key->type == &value_path && G_STRUCT_MEMBER(char *, section, key->offset))
+            visit(data, section_place(section, key->name),
+                  G_STRUCT_MEMBER(char *, section, key->offset));
 }
 
 void *sections_find(const GPtrArray *sections, const char *name)

@@ -7,6 +7,7 @@
 #define DAYS_A_WEEK 7
 #define EVERY_DAY 0x7fU
 #define MINUTES_A_DAY (24 * 60)
+#define DIGITS "0123456789"
 #define MALFORMED ""
 
 static bool scan_day(const char **at, int *day)
@@ -63,11 +64,19 @@ static bool scan_date(const char **at, guint32 *julian)
 static bool scan_time(const char **at, int *minute)
 {
     int hour;
-    if (!scan_integer(at, 0, 99, &hour) || !scan_word(at, ":") || strspn(*at, "0123456789") != 2 ||
+    if (!scan_integer(at, 0, 99, &hour) || !scan_word(at, ":") || strspn(*at, DIGITS) != 2 ||
         !scan_integer(at, 0, 59, minute))
         return false;
     *minute += 60 * hour;
     return true;
+}
+
+static bool scan_times(const char **at, struct time_window *window)
+{
+    if (!scan_time(at, &window->start_minute) || !scan_dash(at))
+        return false;
+    window->end_has_two_digits = strspn(*at + strcspn(*at, DIGITS), DIGITS) == 2;
+    return scan_time(at, &window->end_minute);
 }
 
 // Day 1 was a Monday.
@@ -120,8 +129,7 @@ static const char *read_window(const char *text, struct time_window *window)
         if (scan_word(&text, "..") && !scan_date(&text, &window->last_day))
             return MALFORMED;
     }
-    if (!scan_end(&text) && !(scan_time(&text, &window->start_minute) && scan_dash(&text) &&
-                              scan_time(&text, &window->end_minute)))
+    if (!scan_end(&text) && !scan_times(&text, window))
         return MALFORMED;
     if (!scan_end(&text))
         return scan_word(&text, ",") ? "each window takes a line of its own, with the same key"
@@ -141,20 +149,44 @@ const char *time_window_fault(const char *text)
     return fault && *fault ? fault : NULL;
 }
 
-bool time_windows_hold(const GArray *windows, const struct tm *local)
+static guint32 julian_day(const struct tm *local)
 {
     GDate date = {0};
     g_date_set_dmy(&date, (GDateDay)local->tm_mday, (GDateMonth)(local->tm_mon + 1),
                    (GDateYear)(local->tm_year + 1900));
+    return g_date_get_julian(&date);
+}
+
+bool time_windows_hold(const GArray *windows, const struct tm *local)
+{
+    guint32 today = julian_day(local);
     int minute = local->tm_hour * 60 + local->tm_min;
     for (guint i = 0; i < windows->len; i++) {
         const struct time_window *window = &g_array_index(windows, struct time_window, i);
         bool started = minute >= window->start_minute, ended = minute >= window->end_minute;
-        bool overnight = window->end_minute < window->start_minute;
+        bool overnight = time_window_is_overnight(window);
         // The small hours belong to the day before.
-        guint32 day = g_date_get_julian(&date) - (overnight && !ended);
+        guint32 day = today - (overnight && !ended);
         if ((overnight ? started || !ended : started && !ended) && starts_on(window, day))
             return true;
     }
     return false;
+}
+
+bool time_windows_are_past(const GArray *windows, const struct tm *local)
+{
+    guint32 today = julian_day(local);
+    int minute = local->tm_hour * 60 + local->tm_min;
+    for (guint i = 0; i < windows->len; i++) {
+        const struct time_window *window = &g_array_index(windows, struct time_window, i);
+        if (window->last_day == UINT32_MAX)
+            return false;
+        guint32 last_day = window->last_day;
+        while (!starts_on(window, last_day))
+            last_day--;
+        last_day += time_window_is_overnight(window);
+        if (last_day > today || (last_day == today && minute < window->end_minute))
+            return false;
+    }
+    return true;
 }

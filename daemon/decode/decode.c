@@ -2,86 +2,272 @@
 
 #include <string.h>
 
-#include "base/file.h"
-#include "decode/encoded.h"
+#include "base/memory.h"
+#include "base/orientation.h"
+#include "base/thread.h"
+#include "decode/child.h"
+#include "decode/format.h"
 
-#define MAX_FILE_BYTES ((uint64_t)2 << 30)
-#define MAGIC(offset, text) offset, text, sizeof(text) - 1
+// For the program itself, and its libraries' small buffers.
+#define OVERHEAD_BYTES ((uint64_t)32 << 20)
+// What an SVG takes to draw cannot be told beforehand, so it gets this part of the budget.
+#define SVG_BUDGET_DIVISOR 4
+#define MAX_NOTES 20
+#define MAX_LINKS 1000
+#define MAX_FRAMES (1 << 20)
+#define MAX_DELAY_MS (1 << 24)
 
-static const struct format {
-    size_t offset;
-    const char *magic;
-    size_t length;
-    struct image *(*decode)(const struct encoded *file, GError **error);
-    const char *unreadable; // its name, if there is no decoder
-} formats[] = {
-    {MAGIC(0, "\x89PNG"), .decode = decode_png},
-    {MAGIC(0, "\xff\xd8\xff"), .decode = decode_jpeg},
-    {MAGIC(8, "WEBP"), .decode = decode_webp},
-    {MAGIC(0, "GIF8"), .decode = decode_gif},
-    {MAGIC(0, "\x1f\x8b"), .decode = decode_svg},
-    {MAGIC(0, "8BPS"), .unreadable = "a Photoshop (PSD) file"},
-    {MAGIC(0, "gimp xcf"), .unreadable = "a GIMP (XCF) file"},
-    {MAGIC(0, "%PDF"), .unreadable = "a PDF file"},
-    {MAGIC(0, "\xff\x0a"), .unreadable = "a JPEG XL picture"},
-    {MAGIC(4, "JXL "), .unreadable = "a JPEG XL picture"},
-    {MAGIC(4, "ftyphe"), .unreadable = "a HEIC picture"},
-    {MAGIC(4, "ftypmif1"), .unreadable = "a HEIC picture"},
-    {MAGIC(4, "ftypavi"), .unreadable = "an AVIF picture"},
-    {MAGIC(4, "ftyp"), .unreadable = "a video"},
-    {MAGIC(0, "version https://git-lfs"), .unreadable = "a Git LFS pointer"},
+struct decoding {
+    struct child child;
+    const struct size_hint *hint;
+    struct image_notes *notes;
+    struct picture_header header; // has no frames until it has come
+    int frames_read;
+
+    // What the budget has been charged.
+    uint64_t fixed_bytes, asked_bytes, frame_bytes;
+    uint64_t spare_bytes; // that the decoder may use without asking
 };
 
-// Stands in for a decoder that the build has left out.
-#define LACKING(decoder, format)                                                                   \
-    struct image *decoder(G_GNUC_UNUSED const struct encoded *file, GError **error)                \
-    {                                                                                              \
-        error_set(error, "is " format ", which this build lacks; export it as PNG or JPEG");       \
-        return NULL;                                                                               \
-    }
-
-#if !HAVE_GIF
-LACKING(decode_gif, "in the GIF format")
-#endif
-#if !HAVE_SVG
-LACKING(decode_svg, "in the SVG format")
-#endif
-#if !HAVE_WEBP
-LACKING(decode_webp, "in the WebP format")
-#endif
-#if !HAVE_PIXBUF
-LACKING(decode_with_pixbuf, "no picture, or needs gdk-pixbuf (BMP, TIFF, TGA and others)")
-#endif
-
-static bool starts_like_xml(const struct encoded *file)
+static bool reject_message(GError **error)
 {
-    size_t at = 0;
-    while (at < file->size && file->data[at] && strchr("\xef\xbb\xbf \t\r\n", file->data[at]))
-        at++;
-    return at < file->size && file->data[at] == '<';
+    return fail(error, "its decoder gave an answer that makes no sense");
 }
 
-struct image *decode_file(const char *path, const struct size_hint *hint, GError **error)
+static bool grant_memory(struct decoding *decoding, uint64_t bytes, GError **error)
 {
-    g_autoptr(GBytes) contents = file_read(path, MAX_FILE_BYTES, error);
-    if (!contents)
-        return NULL;
-    struct encoded file = {.path = path, .hint = hint};
-    file.data = g_bytes_get_data(contents, &file.size);
-    if (file.size == 0) {
-        error_set(error, "is empty");
-        return NULL;
+    if (bytes > decoding->asked_bytes) {
+        if (!memory_reserve(bytes - decoding->asked_bytes, error))
+            return false;
+        decoding->asked_bytes = bytes;
     }
-    for (const struct format *format = formats; format < formats + G_N_ELEMENTS(formats);
-         format++) {
-        if (file.size < format->offset + format->length ||
-            memcmp(file.data + format->offset, format->magic, format->length) != 0)
-            continue;
-        if (format->decode)
-            return format->decode(&file, error);
-        error_set(error, "is %s, which cannot be shown; export it as PNG or JPEG",
-                  format->unreadable);
-        return NULL;
+    uint64_t cap = OVERHEAD_BYTES + decoding->spare_bytes + decoding->asked_bytes;
+    if (!child_cap_memory(&decoding->child, cap, error))
+        return false;
+    child_answer(&decoding->child, (struct decoder_answer){0});
+    return true;
+}
+
+// It is false for what is not a number, too.
+static bool is_natural_size(const double size[AXES])
+{
+    return size[X] > 0 && size[X] <= INT_MAX && size[Y] > 0 && size[Y] <= INT_MAX;
+}
+
+static bool answer_size(const struct decoding *decoding, const double natural_size[AXES],
+                        GError **error)
+{
+    if (!is_natural_size(natural_size))
+        return reject_message(error);
+    struct decoder_answer answer = {
+        .size = {image_whole_pixels(natural_size[X]), image_whole_pixels(natural_size[Y])}};
+    if (decoding->hint)
+        decoding->hint->choose(decoding->hint->data, natural_size, answer.size);
+    child_answer(&decoding->child, answer);
+    return true;
+}
+
+static char *text_of(const struct decoder_message *message)
+{
+    return g_strndup(message->text, sizeof message->text);
+}
+
+static void add_note(GPtrArray *notes, const struct decoder_message *message)
+{
+    if (notes->len < MAX_NOTES)
+        g_ptr_array_add(notes, text_of(message));
+}
+
+static bool add_link(GArray *links, const struct decoder_message *message, GError **error)
+{
+    if (links->len == MAX_LINKS)
+        return fail(error, "links to more files than the limit of %d", MAX_LINKS);
+    struct image_link link = {
+        .path = text_of(message),
+        .was_read = message->was_read,
+        .digest = message->digest,
+    };
+    g_array_append_val(links, link);
+    g_autofree char *between_slashes = g_strconcat("/", link.path, "/", NULL);
+    return (!g_path_is_absolute(link.path) && !strstr(between_slashes, "/../")) ||
+           reject_message(error);
+}
+
+static bool take_message(struct decoding *decoding, const struct decoder_message *message,
+                         GError **error)
+{
+    switch (message->type) {
+    case DECODER_SIZE:
+        return answer_size(decoding, message->natural_size, error);
+    case DECODER_MEMORY:
+        return grant_memory(decoding, message->bytes, error);
+    case DECODER_WARNING:
+        add_note(decoding->notes->warnings, message);
+        return true;
+    case DECODER_LOSS:
+        add_note(decoding->notes->losses, message);
+        return true;
+    case DECODER_LINK:
+        return add_link(decoding->notes->links, message, error);
+    case DECODER_FONTS:
+        decoding->notes->uses_fonts = true;
+        return true;
+    case DECODER_ERROR:
+        return fail(error, "%.*s", DECODER_MAX_TEXT, message->text);
+    default:
+        return reject_message(error);
     }
-    return starts_like_xml(&file) ? decode_svg(&file, error) : decode_with_pixbuf(&file, error);
+}
+
+// Deals with whatever comes before a message of that type.
+static bool receive(struct decoding *decoding, enum decoder_message_type type,
+                    struct decoder_message *message, GError **error)
+{
+    while (child_receive(&decoding->child, message, error)) {
+        if (message->type == type)
+            return true;
+        if (!take_message(decoding, message, error))
+            return false;
+    }
+    return false;
+}
+
+static bool receive_header(struct decoding *decoding, GError **error)
+{
+    struct decoder_message message;
+    if (!receive(decoding, DECODER_HEADER, &message, error))
+        return false;
+    const struct picture_header *header = &message.header;
+    if (!image_check_size(header->size[X], header->size[Y], error))
+        return false;
+    if (header->frame_count > MAX_FRAMES)
+        return fail(error, "has more frames than the limit of %d", MAX_FRAMES);
+    if (!is_natural_size(header->natural_size) || header->frame_count < 1 ||
+        header->palette_size < 0 || header->palette_size > PALETTE_CAPACITY)
+        return reject_message(error);
+    decoding->header = *header;
+    return true;
+}
+
+static bool reserve_start(struct decoding *decoding, enum format format, size_t file_bytes,
+                          bool concurrent, GError **error)
+{
+    uint64_t spare = format == FORMAT_SVG ? memory_budget() / SVG_BUDGET_DIVISOR : 0;
+    // Alone, it makes do with what there is, and its overhead is outside the budget like ours.
+    decoding->spare_bytes = concurrent ? spare : MIN(spare, memory_left() / 2);
+    uint64_t bytes = file_bytes + decoding->spare_bytes + (concurrent ? OVERHEAD_BYTES : 0);
+    if (!memory_reserve(bytes, error))
+        return false;
+    decoding->fixed_bytes = bytes;
+    return true;
+}
+
+struct decoding *decoding_start(GBytes *contents, const struct decode_request *request,
+                                GError **error)
+{
+    assert_off_loop();
+    g_autoptr(GBytes) taken = contents;
+    enum format format;
+    if (!format_recognise(contents, &format, error))
+        return NULL;
+    size_t size;
+    const void *data = g_bytes_get_data(contents, &size);
+    DECODING_SCOPED struct decoding *decoding = g_new(struct decoding, 1);
+    *decoding = (struct decoding){
+        .hint = request->hint,
+        .notes = image_notes_create(digest_of(data, size)),
+    };
+    bool started =
+        child_start(&decoding->child, format_decoder(format), request->path, contents, error);
+    g_clear_pointer(&taken, g_bytes_unref);
+    if (!started || !reserve_start(decoding, format, size, request->concurrent, error) ||
+        !grant_memory(decoding, 0, error) || !receive_header(decoding, error))
+        return NULL;
+    return g_steal_pointer(&decoding);
+}
+
+static void stop(struct decoding *decoding)
+{
+    child_stop(&decoding->child);
+    memory_release(decoding->fixed_bytes + decoding->asked_bytes + decoding->frame_bytes);
+    decoding->fixed_bytes = 0;
+    decoding->asked_bytes = 0;
+    decoding->frame_bytes = 0;
+}
+
+void decoding_destroy(struct decoding *decoding)
+{
+    if (!decoding)
+        return;
+    stop(decoding);
+    child_finish(&decoding->child);
+    image_notes_unref(decoding->notes);
+    g_free(decoding);
+}
+
+const struct picture_header *decoding_header(const struct decoding *decoding)
+{
+    return &decoding->header;
+}
+
+struct image_notes *decoding_notes(const struct decoding *decoding)
+{
+    return decoding->notes;
+}
+
+static bool share_frame(struct decoding *decoding, GError **error)
+{
+    uint64_t bytes = picture_frame_bytes(&decoding->header);
+    if (!memory_reserve(bytes, error))
+        return false;
+    decoding->frame_bytes = bytes;
+    return child_size_frame(&decoding->child, bytes, error);
+}
+
+// The last frame is moved rather than copied, so a still picture takes its memory only once.
+static struct image *read_frame(struct decoding *decoding, bool is_last, GError **error)
+{
+    const struct picture_header *header = &decoding->header;
+    const struct child *child = &decoding->child;
+    if (is_last)
+        stop(decoding);
+    const struct image model = picture_describe_image(header);
+    IMAGE_SCOPED struct image *image =
+        image_create_like(&model, 1, header->palette_size > 0, error);
+    if (!image)
+        return NULL;
+    size_t count = image_frame_pixels(image), bytes = count * sizeof *image->pixels;
+    if (!child_read_frame(child, image->pixels, 0, bytes, is_last, error) ||
+        (image->indices &&
+         !child_read_frame(child, image->indices, bytes, count, is_last, error)) ||
+        !orientation_apply(image, header->orientation, error))
+        return NULL;
+    return g_steal_pointer(&image);
+}
+
+struct image *decoding_next_frame(struct decoding *decoding, int *delay_ms, GError **error)
+{
+    const struct picture_header *header = &decoding->header;
+    g_assert(decoding->frames_read < header->frame_count);
+    if (decoding->frames_read == 0 && !share_frame(decoding, error))
+        return NULL;
+    // A JPEG may be reduced to an eighth each way, and all of it has to be read.
+    uint64_t stored = (uint64_t)header->size[X] * (uint64_t)header->size[Y];
+    uint64_t natural = (uint64_t)(header->natural_size[X] * header->natural_size[Y]);
+    child_set_deadline(&decoding->child, header->is_photo ? MIN(natural, 64 * stored) : stored);
+    child_answer(&decoding->child, (struct decoder_answer){0});
+
+    struct decoder_message message;
+    if (!receive(decoding, DECODER_FRAME, &message, error))
+        return NULL;
+    *delay_ms = CLAMP(message.delay_ms, 1, MAX_DELAY_MS);
+    decoding->frames_read++;
+    return read_frame(decoding, decoding->frames_read == header->frame_count, error);
+}
+
+struct image *decode_first_frame(GBytes *contents, const char *path, GError **error)
+{
+    DECODING_SCOPED struct decoding *decoding =
+        decoding_start(contents, &(struct decode_request){.path = path}, error);
+    return decoding ? decoding_next_frame(decoding, &(int){0}, error) : NULL;
 }

@@ -11,12 +11,14 @@ struct screenshot {
     struct playlist *playlist; // holds the config of the scenes below
     struct frame_state frame;  // with states of its own; it has no scene if the screen is off
     const struct surface *picture;
+    GPtrArray *files; // of the sign, which the client must not write over
 };
 
 static void screenshot_destroy(gpointer data)
 {
     struct screenshot *shot = data;
     snapshot_finish(&shot->snapshot);
+    g_clear_pointer(&shot->files, g_ptr_array_unref);
     g_free(shot);
 }
 
@@ -28,6 +30,7 @@ static void finish_picture(void *data)
     shot->picture = snapshot_picture(&shot->snapshot);
     g_clear_pointer(&shot->frame.scene, scene_state_destroy);
     g_clear_pointer(&shot->frame.fading, scene_state_destroy);
+    shot->files = playlist_list_files(shot->playlist);
     playlist_unref(shot->playlist);
 }
 
@@ -38,6 +41,12 @@ static void answer(void *data)
     json_object *reply = json_object_new_object();
     protocol_add_integer(reply, "width", picture->width);
     protocol_add_integer(reply, "height", picture->height);
+    json_object *files = json_object_new_array();
+    for (guint i = 0; i < shot->files->len; i++) {
+        g_autofree char *uri = g_filename_to_uri(shot->files->pdata[i], NULL, NULL);
+        json_object_array_add(files, json_object_new_string(uri ? uri : ""));
+    }
+    json_object_object_add(reply, "files", files);
     client_reply(shot->client, reply,
                  g_bytes_new_with_free_func(picture->pixels,
                                             picture->pitch * (size_t)picture->height,
@@ -51,7 +60,6 @@ static void copy_frame(struct screenshot *shot, const struct player *player)
     if (frame.fading)
         frame.fading = scene_state_copy(frame.fading, frame.tick);
     shot->frame = frame;
-    shot->playlist = playlist_ref(player_playlist(player));
 }
 
 static void on_drawn(void *data, struct player *player)
@@ -67,6 +75,7 @@ static void on_drawn(void *data, struct player *player)
         screenshot_destroy(shot);
         return;
     }
+    shot->playlist = playlist_ref(player_playlist(player));
     bool lit = player->state != PLAYER_DARK;
     shot->copied = lit && player->output->in_memory;
     if (shot->copied)

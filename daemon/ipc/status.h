@@ -7,8 +7,9 @@
 // All of it is borrowed.
 struct status {
     const char *file, *kernels, *showing;
-    const char *error; // may be NULL
-    int64_t reloads;
+    const char *sha256, *error;  // may be NULL
+    const GPtrArray *rejections; // the problems behind that error
+    int64_t reloads, uptime_ns;
     const GPtrArray *players;
 };
 

@@ -92,10 +92,7 @@ bool playback_replace_layers(struct playback *playback, GHashTable *successors)
         if (scene_state_replace(state, scene, sequencer_tick(sequencer), keeps_places(playlist)))
             shows |= i == sequencer->scene || i == sequencer->fading;
     }
-    // Its scenes are in the same order, so nothing else of the sequencer's changes.
-    playlist_unref(sequencer->playlist);
-    sequencer->playlist = playlist;
-    return shows;
+    return sequencer_replace_layers(sequencer, playlist) || shows;
 }
 
 static int64_t idle_at_us(const struct playback *playback)

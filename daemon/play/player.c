@@ -21,6 +21,13 @@ static void call_waiters(struct player *player)
     }
 }
 
+static void count_frames(struct player *player, int64_t shown, int64_t missed)
+{
+    player->frames += shown;
+    player->missed += missed;
+    frame_stats_count(&player->stats, monotonic_ns(), shown, missed);
+}
+
 static int64_t patience_ns(const struct player *player)
 {
     return MAX(RESTART_AFTER_NS, RESTART_AFTER_FRAMES * player->clock.period_ns);
@@ -66,7 +73,7 @@ static void rest(struct player *player, enum player_state state)
 
 static void advance(struct player *player, int64_t frame)
 {
-    int64_t clock_offset_ns = realtime_ns() + player->host->date_shift_ns - monotonic_ns();
+    int64_t clock_offset_ns = player_unix_ns(player) - monotonic_ns();
     frame = MAX(frame, current_frame(player));
     // Time begins with the first frame that is shown.
     if (player->frames == 0) {
@@ -93,7 +100,11 @@ static struct area draw(struct player *player)
     struct frame_state state = playback_frame(&player->playback);
     player->stale = false;
     player->output->rotation = playlist_screen(player_playlist(player))->rotation.degrees;
-    return renderer_draw(&player->renderer, &state, output_back_buffer(player->output));
+    int64_t began_ns = monotonic_ns();
+    struct area drawn =
+        renderer_draw(&player->renderer, &state, output_back_buffer(player->output));
+    frame_stats_add_draw(&player->stats, monotonic_ns() - began_ns);
+    return drawn;
 }
 
 static void show_next_frame(struct player *player)
@@ -148,7 +159,7 @@ static void start(struct player *player)
         return;
     }
     log_debug("%s: the mode is set", player_label(player));
-    player->frames++;
+    count_frames(player, 1, 0);
     player->unbroken = false;
     player->restart_after_ns = 0;
     start_clock(player, current_frame(player));
@@ -161,7 +172,7 @@ static void on_vblank(struct player *player, int64_t time_ns)
 {
     int64_t elapsed = frame_clock_advance(&player->clock, time_ns);
     if (player->unbroken)
-        player->missed += elapsed - 1;
+        count_frames(player, 0, elapsed - 1);
     player->unbroken = true;
     if (player->stale || playback_still_for_ns(&player->playback) == 0)
         show_next_frame(player);
@@ -174,7 +185,7 @@ static void on_flip(void *data, struct flip flip)
     struct player *player = data;
     if (player->state != PLAYER_FLIPPING)
         return;
-    player->frames++;
+    count_frames(player, 1, 0);
     player->stalled = false;
     player->due_since_ns = 0;
     player->restart_after_ns = 0;
@@ -195,7 +206,7 @@ static void recover(struct player *player)
         log_event(LOG_WARNING, "%s: frames are not getting through; setting the mode again",
                   player_label(player));
     player->stalled = true;
-    player->missed += next_frame(player) - player->clock.frame - 1;
+    count_frames(player, 0, next_frame(player) - player->clock.frame - 1);
     start(player);
 }
 
@@ -327,6 +338,19 @@ void player_when_drawn(struct player *player, void (*callback)(void *data, struc
     g_queue_push_tail(&player->waiters, waiter);
     if (!player->stale || is_resting(player))
         call_waiters(player);
+}
+
+int64_t player_unix_ns(const struct player *player)
+{
+    return realtime_ns() + player->host->date_shift_ns;
+}
+
+bool player_is_due(const struct player *player)
+{
+    // With no output, the sequencer is not kept up to date.
+    struct sequencer sequencer = player->playback.sequencer;
+    sequencer.schedule = schedule_at(sequencer.playlist, player_unix_ns(player));
+    return sequencer_is_powered(&sequencer);
 }
 
 bool player_is_healthy(const struct player *player)

@@ -5,6 +5,7 @@
 #include "base/timer.h"
 #include "output/output.h"
 #include "play/frame_clock.h"
+#include "play/frame_stats.h"
 #include "play/renderer.h"
 
 enum player_state {
@@ -36,6 +37,7 @@ struct player {
     char *remark; // why there is no output, or how it differs from what was asked for; or NULL
     struct playback playback;
     int64_t frames, missed; // shown, and due but not shown
+    struct frame_stats stats;
 
     struct renderer renderer;
     sd_event_source *events;
@@ -66,6 +68,10 @@ void player_wake(struct player *player);
 void player_when_drawn(struct player *player, void (*callback)(void *data, struct player *player),
                        void *data);
 
+// The time that its schedule goes by.
+int64_t player_unix_ns(const struct player *player);
+// Whether its screen should be on now.
+bool player_is_due(const struct player *player);
 // Whether the frames that are due get shown.
 bool player_is_healthy(const struct player *player);
 // Its section's name, or else its output's.

@@ -1,8 +1,7 @@
 #include "play/render_pool.h"
 
-#include <sched.h>
-
 #include "base/clock.h"
+#include "base/thread.h"
 
 // Shares of a frame's time, in the work of all threads together. The gap keeps it from dithering.
 #define LOAD_TO_SHARE 0.6
@@ -66,12 +65,10 @@ static gpointer run_render_thread(gpointer data)
 struct render_pool *render_pool_create(const struct kernels *kernels, const struct panel *panel,
                                        int max_threads)
 {
-    cpu_set_t cores;
-    int core_count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
     struct render_pool *pool = g_new0(struct render_pool, 1);
     pool->kernels = kernels;
     pool->width = panel->width;
-    pool->thread_count = MIN(core_count, MIN(max_threads, MAX_THREADS));
+    pool->thread_count = MIN(thread_count_cores(), MIN(max_threads, MAX_THREADS));
     pool->frame_ns = 1000.0 * NS_PER_SECOND / panel->refresh_mhz;
     pool->threads[0] = (struct render_thread){
         .pool = pool,

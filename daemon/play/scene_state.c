@@ -114,7 +114,8 @@ static bool replace_layer(struct scene_state *state, guint number, int64_t tick,
         return false;
     }
     for (guint i = 0; i < layer_texture_count(successor); i++)
-        g_assert(!texture_is_indexed(layer_texture(successor, i)));
+        g_assert(!texture_is_indexed(layer_texture(successor, i)) ||
+                 layer_texture(successor, i)->soft);
     layer_state_init(&state->layers[number], successor, old.drag);
     if (continues)
         layer_state_continue(&state->layers[number], &old, tick);

@@ -36,6 +36,17 @@ void sequencer_set_playlist(struct sequencer *sequencer, struct playlist *playli
     playlist_unref(old);
 }
 
+bool sequencer_replace_layers(struct sequencer *sequencer, struct playlist *playlist)
+{
+    struct playlist *old = sequencer->playlist;
+    bool reschedules = playlist->depleted != old->depleted || playlist->blank != old->blank;
+    if (reschedules)
+        sequencer->schedule_minute = INT64_MIN;
+    sequencer->playlist = playlist;
+    playlist_unref(old);
+    return reschedules;
+}
+
 void sequencer_finish(struct sequencer *sequencer)
 {
     playlist_unref(sequencer->playlist);

@@ -29,6 +29,8 @@ struct sequencer {
 
 // Scenes go on under their names.
 void sequencer_set_playlist(struct sequencer *sequencer, struct playlist *playlist);
+// Takes a playlist from playlist_replace_layers. Returns whether other scenes may be due now.
+bool sequencer_replace_layers(struct sequencer *sequencer, struct playlist *playlist);
 void sequencer_finish(struct sequencer *sequencer);
 
 // Call it again, with the same frame, after any command below.

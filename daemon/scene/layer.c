@@ -2,6 +2,20 @@
 
 #include "base/clock.h"
 
+struct layer *layer_create(const struct layer_config *config)
+{
+    struct layer *layer = g_atomic_rc_box_new(struct layer);
+    *layer = (struct layer){
+        .config = config,
+        .velocity = {ratio_of(0, 1), ratio_of(0, 1)},
+        .problems = g_ptr_array_new_with_free_func(problem_destroy),
+        .files = file_versions_create(),
+        .next_unix_ns = TIME_NEVER,
+    };
+    layer_clear(layer);
+    return layer;
+}
+
 struct layer *layer_copy(const struct layer *layer)
 {
     struct layer *copy = g_atomic_rc_box_new(struct layer);
@@ -9,8 +23,8 @@ struct layer *layer_copy(const struct layer *layer)
     copy->texture = texture_ref(layer->texture);
     copy->tilemap = tilemap_ref(layer->tilemap);
     copy->text = g_strdup(layer->text);
-    copy->problem = g_strdup(layer->problem);
-    copy->remarks = g_strdupv(layer->remarks);
+    copy->problems = g_ptr_array_ref(layer->problems);
+    copy->files = g_array_ref(layer->files);
     return copy;
 }
 
@@ -22,11 +36,10 @@ struct layer *layer_ref(struct layer *layer)
 static void layer_finish(gpointer data)
 {
     struct layer *layer = data;
-    texture_unref(layer->texture);
-    tilemap_unref(layer->tilemap);
+    layer_clear(layer);
     g_free(layer->text);
-    g_free(layer->problem);
-    g_strfreev(layer->remarks);
+    g_ptr_array_unref(layer->problems);
+    g_array_unref(layer->files);
 }
 
 void layer_unref(gpointer layer)
@@ -34,15 +47,62 @@ void layer_unref(gpointer layer)
     g_atomic_rc_box_release_full(layer, layer_finish);
 }
 
+void layer_clear(struct layer *layer)
+{
+    g_clear_pointer(&layer->texture, texture_unref);
+    g_clear_pointer(&layer->tilemap, tilemap_unref);
+    for (int axis = X; axis < AXES; axis++)
+        layer->layout[axis] = (struct layout){.period = PERIOD_NEVER};
+}
+
+void layer_add_problem(struct layer *layer, struct problem *problem)
+{
+    g_free(problem->layer);
+    problem->layer = g_strdup(layer_name(layer));
+    problem->kind = MAX(problem->kind, PROBLEM_ERROR);
+    g_ptr_array_add(layer->problems, problem);
+}
+
+bool layer_is_broken(const struct layer *layer)
+{
+    for (guint i = 0; i < layer->problems->len; i++)
+        if (((const struct problem *)layer->problems->pdata[i])->kind != PROBLEM_WARNING)
+            return true;
+    return false;
+}
+
+bool layer_is_missing(const struct layer *layer)
+{
+    return !layer->texture && !layer->tilemap && layer_is_broken(layer);
+}
+
+bool layer_is_listed(const struct layer *layer)
+{
+    return layer->config && (layer->text || !layer_is_missing(layer));
+}
+
+bool layer_follows_files(const struct layer *layer)
+{
+    return layer->kind && (layer_config_follows_files(layer->config) || layer_is_broken(layer));
+}
+
+static bool follows_file(const struct layer *layer, const char *path)
+{
+    for (guint i = 0; layer_follows_files(layer) && i < layer->files->len; i++)
+        if (g_str_equal(g_array_index(layer->files, struct file_version, i).path, path))
+            return true;
+    return false;
+}
+
 bool layer_is_outdated(const struct layer *layer, const struct change_event *change)
 {
-    const struct next_change *next = &layer->next_change;
     bool built_before = layer->built_ns < change->changed_ns;
     if (change->file)
-        return built_before && g_strcmp0(next->file, change->file) == 0;
-    if (next->unix_ns == TIME_NEVER)
+        return built_before && follows_file(layer, change->file);
+    if (layer->next_unix_ns == TIME_NEVER)
         return false;
-    return built_before || change->unix_ns >= next->unix_ns || change->unix_ns < layer->unix_ns;
+    return built_before || change->unix_ns >= layer->next_unix_ns ||
+           change->unix_ns < layer->unix_ns;
 }
 
 static bool is_zero(const struct ratio velocity[AXES])

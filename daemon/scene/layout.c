@@ -12,9 +12,17 @@ static bool to_pixels(struct ratio length, int least, int *pixels, GError **erro
     return true;
 }
 
+static struct ratio natural_length(const double *natural_size, enum axis axis)
+{
+    const int64_t parts = 1000000;
+    if (!natural_size)
+        return ratio_of(1, 1);
+    return ratio_of(MAX(llround(natural_size[axis] * (double)parts), 1), parts);
+}
+
 // Sets each axis's scale, and gives the size of the box before rounding.
 static void choose_scale(struct layout layout[AXES], struct ratio box[AXES],
-                         const struct layer_config *layer, const int *natural_size,
+                         const struct layer_config *layer, const double *natural_size,
                          const struct screen *screen)
 {
     bool given[AXES];
@@ -23,7 +31,7 @@ static void choose_scale(struct layout layout[AXES], struct ratio box[AXES],
         given[axis] = layer->size[axis].unit != LENGTH_UNSET;
         box[axis] = given[axis] ? screen_length(screen, layer->size[axis], axis)
                                 : ratio_of(screen->size[axis], 1);
-        filling[axis] = ratio_divide(box[axis], ratio_of(natural_size ? natural_size[axis] : 1, 1));
+        filling[axis] = ratio_divide(box[axis], natural_length(natural_size, axis));
     }
     bool fitted = section_sets(&layer->art.section, "fit");
     bool wider = ratio_to_double(filling[X]) > ratio_to_double(filling[Y]);
@@ -34,7 +42,7 @@ static void choose_scale(struct layout layout[AXES], struct ratio box[AXES],
             layout[axis].scale = filling[axis];
         } else {
             layout[axis].scale = given[!axis] ? filling[!axis] : screen->scale;
-            box[axis] = ratio_times(layout[axis].scale, natural_size[axis]);
+            box[axis] = ratio_multiply(layout[axis].scale, natural_length(natural_size, axis));
         }
     }
 }
@@ -73,13 +81,13 @@ static bool choose_period(struct layout *layout, const struct layer_config *laye
 }
 
 bool layout_layer(struct layout layout[AXES], const struct layer_config *layer,
-                  const int *natural_size, const struct screen *screen, GError **error)
+                  const double *natural_size, const struct screen *screen, GError **error)
 {
     struct ratio box[AXES];
     choose_scale(layout, box, layer, natural_size, screen);
     for (int axis = X; axis < AXES; axis++) {
         struct layout *side = &layout[axis];
-        struct ratio picture = ratio_times(side->scale, natural_size ? natural_size[axis] : 1);
+        struct ratio picture = ratio_multiply(side->scale, natural_length(natural_size, axis));
         if (!to_pixels(box[axis], 1, &side->size, error) ||
             !to_pixels(picture, 1, &side->picture_size, error) ||
             !choose_position(side, layer, axis, screen, error) ||
@@ -91,7 +99,7 @@ bool layout_layer(struct layout layout[AXES], const struct layer_config *layer,
 }
 
 bool layout_picture(struct layout layout[AXES], const struct layer_config *layer,
-                    const int *natural_size, const struct screen *screen, GError **error)
+                    const double *natural_size, const struct screen *screen, GError **error)
 {
     if (!layout_layer(layout, layer, natural_size, screen, error))
         return false;

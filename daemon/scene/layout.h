@@ -13,10 +13,10 @@ struct layout {
 
 // `natural_size` is NULL for a fill, which has no size of its own.
 bool layout_layer(struct layout layout[AXES], const struct layer_config *layer,
-                  const int *natural_size, const struct screen *screen, GError **error);
+                  const double *natural_size, const struct screen *screen, GError **error);
 // The same, cropped as by layout_crop.
 bool layout_picture(struct layout layout[AXES], const struct layer_config *layer,
-                    const int *natural_size, const struct screen *screen, GError **error);
+                    const double *natural_size, const struct screen *screen, GError **error);
 // Text, which comes in screen pixels. A ticker has its gap in it.
 bool layout_text(struct layout layout[AXES], const struct layer_config *layer, const int size[AXES],
                  bool ticker, const struct screen *screen, GError **error);

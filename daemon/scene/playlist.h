@@ -18,6 +18,10 @@ struct playlist {
     struct config *config;
     struct target target;
     GPtrArray *scenes; // in the file's order
+
+    // Sets of scenes that have missing layers, with a bit for each.
+    uint64_t depleted; // left with nothing but what other scenes show too
+    uint64_t blank;    // those of them that are left with nothing at all
 };
 
 struct playlist *playlist_create(struct config *config, const struct target *target);
@@ -25,6 +29,8 @@ struct playlist *playlist_create(struct config *config, const struct target *tar
 struct playlist *playlist_ref(struct playlist *playlist);
 void playlist_unref(gpointer playlist);
 
+// Call it once all the scenes are there.
+void playlist_find_depleted(struct playlist *playlist);
 // As scene_replace_layers. The scenes that have none of those layers are shared.
 struct playlist *playlist_replace_layers(struct playlist *playlist, GHashTable *successors);
 
@@ -33,6 +39,9 @@ int playlist_find_scene(const struct playlist *playlist, const char *name);
 // Whether building it again from that config, for that panel, would be a waste.
 bool playlist_is_for(const struct playlist *playlist, const struct config *config,
                      const struct target *target);
+
+// The absolute paths of the INI file and of all that it names or draws, in a new list.
+GPtrArray *playlist_list_files(const struct playlist *playlist);
 
 // Goes through the layers of all scenes. Start with {.playlist = ...}, and call
 // playlist_next_layer.

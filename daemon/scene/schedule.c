@@ -44,6 +44,47 @@ uint64_t schedule_regular_scenes(const struct playlist *playlist)
     return regular;
 }
 
+uint64_t schedule_expired_scenes(const struct playlist *playlist, int64_t unix_ns)
+{
+    struct tm local = local_time_at(unix_ns);
+    uint64_t expired = 0;
+    for (guint i = 0; clock_was_set(&local) && i < playlist->scenes->len; i++) {
+        const GArray *when = when_of(playlist, i);
+        expired |= (uint64_t)(when && time_windows_are_past(when, &local)) << i;
+    }
+    // Then the first of them has to show after all, or the screen would be empty.
+    return expired == schedule_regular_scenes(playlist) ? 0 : expired;
+}
+
+// The scenes that take turns: the first of these sets that has any.
+static uint64_t choose_due(const struct playlist *playlist, uint64_t timely, uint64_t untimed,
+                           int64_t unix_ns)
+{
+    const uint64_t choices[] = {
+        timely & ~playlist->depleted,
+        untimed & ~playlist->depleted,
+        timely & ~playlist->blank,
+        untimed & ~playlist->blank,
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(choices); i++)
+        if (choices[i])
+            return choices[i];
+
+    uint64_t current =
+        schedule_regular_scenes(playlist) & ~schedule_expired_scenes(playlist, unix_ns);
+    const uint64_t stand_ins[] = {current & ~playlist->depleted, current & ~playlist->blank, timely,
+                                  untimed, current};
+    for (size_t i = 0; i < G_N_ELEMENTS(stand_ins); i++)
+        if (stand_ins[i])
+            return UINT64_C(1) << scenes_first(stand_ins[i]);
+    return 1;
+}
+
+bool schedule_has_content(const struct playlist *playlist, int64_t unix_ns)
+{
+    return (schedule_at(playlist, unix_ns).due & ~playlist->blank) != 0;
+}
+
 struct schedule schedule_at(const struct playlist *playlist, int64_t unix_ns)
 {
     struct tm local = local_time_at(unix_ns);
@@ -55,12 +96,10 @@ struct schedule schedule_at(const struct playlist *playlist, int64_t unix_ns)
         untimed |= (uint64_t)!when << i;
         timely |= (uint64_t)(when && trusted && time_windows_hold(when, &local)) << i;
     }
-    uint64_t due = timely ? timely : untimed;
-    if (!due)
-        due = UINT64_C(1) << (regular ? scenes_first(regular) : 0);
+    uint64_t due = choose_due(playlist, timely, untimed, unix_ns);
     return (struct schedule){
         .due = due,
-        .reachable = due | untimed | (all & ~regular),
+        .reachable = due | ((untimed | (all & ~regular)) & ~playlist->depleted),
         .powered = !hours_of(playlist) || !trusted || time_windows_hold(hours_of(playlist), &local),
         .gap = !timely && !untimed && trusted,
     };
@@ -134,7 +173,7 @@ int64_t schedule_next_change(const struct playlist *playlist, const struct sched
     return time_ns;
 }
 
-void schedule_warn_of_gap(const struct playlist *playlist, int64_t unix_ns, struct report *report)
+static void warn_of_gap(const struct playlist *playlist, int64_t unix_ns, struct report *report)
 {
     for (guint i = 0; i < playlist->scenes->len; i++)
         if (!when_of(playlist, i))
@@ -153,4 +192,21 @@ void schedule_warn_of_gap(const struct playlist *playlist, int64_t unix_ns, stru
             local.tm_year + 1900, local.tm_mon + 1, local.tm_mday, local.tm_hour, local.tm_min);
         return;
     }
+}
+
+static void warn_of_hours(const struct playlist *playlist, int64_t unix_ns, struct report *report)
+{
+    const GArray *hours = hours_of(playlist);
+    if (!hours)
+        return;
+    struct tm local = local_time_at(unix_ns);
+    if (clock_was_set(&local) && time_windows_are_past(hours, &local))
+        report_warning(report, section_place(&playlist->target.display->section, "hours"),
+                       "these dates are all past, so the screen never comes on again");
+}
+
+void schedule_warn(const struct playlist *playlist, int64_t unix_ns, struct report *report)
+{
+    warn_of_gap(playlist, unix_ns, report);
+    warn_of_hours(playlist, unix_ns, report);
 }

@@ -44,8 +44,13 @@ struct turn schedule_turn_at(const struct playlist *playlist, uint64_t due, stru
 struct fade schedule_fade_at(const struct playlist *playlist, int scene, int64_t unix_ns);
 // The scenes that are not `never`.
 uint64_t schedule_regular_scenes(const struct playlist *playlist);
+// Those whose dates are all past, as long as another can show in their place.
+uint64_t schedule_expired_scenes(const struct playlist *playlist, int64_t unix_ns);
+// False if missing layers leave nothing to show then.
+bool schedule_has_content(const struct playlist *playlist, int64_t unix_ns);
 bool schedule_has_windows(const struct playlist *playlist);
 // When to look again, given what is being acted on.
 int64_t schedule_next_change(const struct playlist *playlist, const struct schedule *now,
                              int64_t unix_ns);
-void schedule_warn_of_gap(const struct playlist *playlist, int64_t unix_ns, struct report *report);
+// Of times at which no scene is due, and of hours that never come again.
+void schedule_warn(const struct playlist *playlist, int64_t unix_ns, struct report *report);

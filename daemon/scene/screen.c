@@ -95,6 +95,16 @@ void screen_init(struct screen *screen, const struct panel *panel, const struct 
     }
 }
 
+bool screen_equal(const struct screen *a, const struct screen *b)
+{
+    for (int axis = X; axis < AXES; axis++)
+        if (a->margin[axis] != b->margin[axis] || a->origin[axis] != b->origin[axis] ||
+            a->size[axis] != b->size[axis])
+            return false;
+    return panel_equal(&a->panel, &b->panel) && a->rotation.degrees == b->rotation.degrees &&
+           ratio_equal(a->scale, b->scale) && a->on_wall == b->on_wall;
+}
+
 struct ratio screen_length(const struct screen *screen, struct length length, enum axis axis)
 {
     return length.unit == LENGTH_SHARE ? ratio_times(length.amount, screen->size[axis])

@@ -38,6 +38,9 @@ void screen_init(struct screen *screen, const struct panel *panel, const struct 
                  const struct display_config *display, const struct scene_config *scene,
                  struct report *report);
 
+// Whether a layer comes out the same on both.
+bool screen_equal(const struct screen *a, const struct screen *b);
+
 // In screen pixels, not yet rounded.
 struct ratio screen_length(const struct screen *screen, struct length length, enum axis axis);
 // Where the first copy begins along one of the panel's axes.

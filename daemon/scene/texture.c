@@ -15,6 +15,7 @@ static void texture_finish(gpointer data)
     if (texture->cycles)
         g_array_unref(texture->cycles);
     texture_unref(texture->indexed);
+    image_notes_unref(texture->notes);
     g_bytes_unref(texture->key);
     g_free(texture->frames);
     g_free(texture->frame_ends);

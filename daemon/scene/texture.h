@@ -1,6 +1,7 @@
 // A picture that is ready to be shown: a bitmap for each of its frames, and its colours.
 #pragma once
 
+#include "base/image_notes.h"
 #include "scene/color_table.h"
 #include "scene/layout.h"
 
@@ -11,8 +12,10 @@
 struct texture {
     GBytes *key; // with `layout`, all that it was made from; NULL if it cannot be used again
     struct layout layout[AXES];
-    int natural_size[AXES];
-    struct texture *indexed; // that this one is the true-colour copy of, or NULL
+    double natural_size[AXES];
+    struct texture *indexed;   // that this one is the true-colour copy of, or NULL
+    struct image_notes *notes; // of the picture file that it was made from, or NULL
+    bool lacks_transparent;    // no pixel of that has the colour or index that was to be clear
 
     struct bitmap **frames;
     int frame_count;

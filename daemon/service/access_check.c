@@ -5,21 +5,29 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "base/detached.h"
+
 #define SERVICE_USER "parallaxd"
 
-static bool is_closed(const char *path, const struct passwd *user)
+struct user {
+    bool exists;
+    uid_t uid;
+    gid_t gid;
+};
+
+static bool is_closed(const char *path, const struct user *user)
 {
     struct stat status;
     if (stat(path, &status) != 0)
         return false;
-    int shift = user && status.st_uid == user->pw_uid   ? 6
-                : user && status.st_gid == user->pw_gid ? 3
-                                                        : 0;
+    int shift = user->exists && status.st_uid == user->uid   ? 6
+                : user->exists && status.st_gid == user->gid ? 3
+                                                             : 0;
     return !(status.st_mode >> shift & (S_ISDIR(status.st_mode) ? S_IXOTH : S_IROTH));
 }
 
 // NULL if nothing is in the way.
-static char *find_obstacle(const char *given, const struct passwd *user)
+static char *find_obstacle(const char *given, const struct user *user)
 {
     static const char *const hidden[] = {"/home/", "/root/", "/run/user/", "/tmp/", "/var/tmp/"};
     g_autofree char *path = realpath(given, NULL);
@@ -36,15 +44,50 @@ static char *find_obstacle(const char *given, const struct passwd *user)
     return NULL;
 }
 
-struct inspection {
-    const struct passwd *user; // NULL if there is none
-    struct report *report;
+struct question {
+    struct user user;
+    char *path, *obstacle;
 };
+
+static void question_destroy(gpointer data)
+{
+    struct question *question = data;
+    g_free(question->path);
+    g_free(question->obstacle);
+    g_free(question);
+}
+
+static void answer_question(void *data)
+{
+    struct question *question = data;
+    question->obstacle = find_obstacle(question->path, &question->user);
+}
+
+struct inspection {
+    struct user user;
+    struct report *report;
+    bool is_stuck; // on a dead mount, which a hint is not worth waiting for twice
+};
+
+static char *ask_for_obstacle(struct inspection *inspection, const char *path)
+{
+    if (inspection->is_stuck)
+        return NULL;
+    struct question *question = g_new(struct question, 1);
+    *question = (struct question){.user = inspection->user, .path = g_strdup(path)};
+    inspection->is_stuck =
+        !detached_finish(detached_start(path, answer_question, question_destroy, question), NULL);
+    if (inspection->is_stuck)
+        return NULL;
+    char *obstacle = g_steal_pointer(&question->obstacle);
+    question_destroy(question);
+    return obstacle;
+}
 
 static void check_file(void *data, struct place place, const char *path)
 {
-    const struct inspection *inspection = data;
-    g_autofree char *obstacle = find_obstacle(path, inspection->user);
+    struct inspection *inspection = data;
+    g_autofree char *obstacle = ask_for_obstacle(inspection, path);
     if (obstacle)
         report_warning(
             inspection->report, place,
@@ -54,8 +97,11 @@ static void check_file(void *data, struct place place, const char *path)
 
 void access_check(const struct config *config, struct report *report)
 {
-    struct inspection inspection = {.user = getpwnam(SERVICE_USER), .report = report};
-    g_autofree char *obstacle = find_obstacle(config->path, inspection.user);
+    const struct passwd *user = getpwnam(SERVICE_USER);
+    struct inspection inspection = {.report = report};
+    if (user)
+        inspection.user = (struct user){.exists = true, .uid = user->pw_uid, .gid = user->pw_gid};
+    g_autofree char *obstacle = ask_for_obstacle(&inspection, config->path);
     if (!obstacle)
         config_visit_files(config, check_file, &inspection);
 }

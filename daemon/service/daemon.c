@@ -1,5 +1,6 @@
 #include "service/daemon.h"
 
+#include <inttypes.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <systemd/sd-daemon.h>
@@ -28,7 +29,10 @@ static struct status describe(void *data)
         .file = daemon->options->config_path,
         .kernels = daemon->options->kernels->name,
         .showing = origins[reload->origin],
+        .sha256 = reload->sha256,
         .error = reload->error,
+        .rejections = reload->problems,
+        .uptime_ns = monotonic_ns() - daemon->started_ns,
         .reloads = reload->reloads,
         .players = daemon->players,
     };
@@ -48,8 +52,9 @@ static void notify_systemd(struct daemon *daemon, bool ready)
 static void prepare(void *data, struct config *config, struct report *report)
 {
     struct daemon *daemon = data;
+    daemon->preparing.config = config;
+    daemon->preparing.report = report;
     refresh_expect(daemon->refresh, config);
-    displays_prepare(daemon->displays, config, report);
 }
 
 static bool commit(void *data, const GPtrArray *playlists)
@@ -98,6 +103,19 @@ static void on_displays_changed(void *data)
     notify_systemd(daemon, false);
 }
 
+// From refresh to the others.
+
+static void on_watching(void *data)
+{
+    struct daemon *daemon = data;
+    displays_prepare(daemon->displays, daemon->preparing.config, daemon->preparing.report);
+}
+
+static void on_layers_changed(void *data)
+{
+    notify_systemd(data, false);
+}
+
 // From outside.
 
 static void reload_for(void *data, struct client *client)
@@ -133,6 +151,9 @@ static void feed_watchdog(void *data)
         healthy &= player_is_healthy(daemon->players->pdata[i]);
     if (healthy)
         sd_notify(false, "WATCHDOG=1");
+    // Each file of the first load has a deadline, and starting over would only repeat them.
+    if (reload_status(daemon->reload)->origin == FROM_NOWHERE)
+        sd_notifyf(false, "EXTEND_TIMEOUT_USEC=%" PRIu64, period_us);
     timer_set_after(&daemon->watchdog,
                     (int64_t)period_us * NS_PER_US / FEEDINGS_PER_WATCHDOG_PERIOD);
 }
@@ -189,13 +210,21 @@ static void create_owners(struct daemon *daemon)
         .on_loaded = on_loaded,
         .data = daemon,
     });
-    daemon->refresh = refresh_create(daemon->loop, daemon->players, options->date_shift_ns);
+    daemon->refresh = refresh_create(&(struct refresh_host){
+        .loop = daemon->loop,
+        .players = daemon->players,
+        .date_shift_ns = options->date_shift_ns,
+        .on_watching = on_watching,
+        .on_changed = on_layers_changed,
+        .data = daemon,
+    });
 }
 
 void daemon_init(struct daemon *daemon, const struct daemon_options *options)
 {
     *daemon = (struct daemon){
         .options = options,
+        .started_ns = monotonic_ns(),
         .commands = {.describe = describe, .reload = reload_for, .data = daemon},
     };
     g_autoptr(GError) error = NULL;
@@ -229,7 +258,7 @@ int daemon_run(struct daemon *daemon)
     reload_request(daemon->reload, NULL, NULL);
     int status = sd_event_loop(daemon->loop) == EXIT_SUCCESS ? EXIT_SUCCESS : EXIT_FAILURE;
     sd_notify(false, "STOPPING=1");
-    // A decoder cannot be interrupted, and is not worth waiting for.
+    // A load is not worth waiting for. Its decoders die with this process.
     if (workers_are_busy()) {
         server_destroy(daemon->server);
         displays_give_back_console(daemon->displays);

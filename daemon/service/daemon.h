@@ -27,7 +27,12 @@ struct daemon {
     struct displays *displays;
     struct refresh *refresh;
     const GPtrArray *players; // the displays'
-    char *summary;            // as systemd was last told
+    struct {
+        struct config *config;
+        struct report *report;
+    } preparing; // a load's, on their way from refresh to the displays
+    int64_t started_ns;
+    char *summary; // as systemd was last told
 };
 
 // Call it before any thread starts. Exits on failure.

@@ -242,9 +242,8 @@ void displays_prepare(struct displays *displays, const struct config *config, st
                                                        : config_local_displays(config, report),
         .report = report,
     };
-    // A file with errors is built only to find more.
-    if (report_error_count(report) > 0 ||
-        output_config_suits(displays->found, proposal->displays)) {
+    // A file that cannot be shown is built only to find more problems.
+    if (report_is_fatal(report) || output_config_suits(displays->found, proposal->displays)) {
         answer_proposal(displays);
         return;
     }

@@ -12,6 +12,8 @@ static bool applies(enum candidate candidate, enum role role, enum origin showin
         // An error screen must name the problem as it is now, and a designer wants to see that.
         return showing != FROM_NOWHERE && showing != FROM_ERROR_SCREEN && role != ROLE_PREVIEW;
     case CANDIDATE_LAST_GOOD:
+    case CANDIDATE_PARTIAL_FILE:
+    case CANDIDATE_PARTIAL_LAST_GOOD:
         return role == ROLE_SERVICE;
     case CANDIDATE_ERROR_SCREEN:
     case CANDIDATE_PLAIN_ERROR_SCREEN:
@@ -34,14 +36,22 @@ enum origin fallback_origin(enum candidate shown, enum origin before)
 {
     switch (shown) {
     case CANDIDATE_FILE:
+    case CANDIDATE_PARTIAL_FILE:
         return FROM_FILE;
     case CANDIDATE_SHOWING:
         return before;
     case CANDIDATE_LAST_GOOD:
+    case CANDIDATE_PARTIAL_LAST_GOOD:
         return FROM_LAST_GOOD;
     default:
         return FROM_ERROR_SCREEN;
     }
+}
+
+bool fallback_is_partial(enum candidate candidate)
+{
+    return candidate == CANDIDATE_SHOWING || candidate == CANDIDATE_PARTIAL_FILE ||
+           candidate == CANDIDATE_PARTIAL_LAST_GOOD;
 }
 
 const char *fallback_name(enum candidate candidate)
@@ -50,6 +60,8 @@ const char *fallback_name(enum candidate candidate)
         [CANDIDATE_FILE] = "the file",
         [CANDIDATE_SHOWING] = "what was showing",
         [CANDIDATE_LAST_GOOD] = "the last good file",
+        [CANDIDATE_PARTIAL_FILE] = "the file without its broken layers",
+        [CANDIDATE_PARTIAL_LAST_GOOD] = "the last good file without its broken layers",
         [CANDIDATE_ERROR_SCREEN] = "the error screen",
         [CANDIDATE_PLAIN_ERROR_SCREEN] = "the error screen on any display",
     };
@@ -63,16 +75,16 @@ static char *last_good_path(void)
     return folder ? g_build_filename(folder, "last-good.ini", NULL) : NULL;
 }
 
-GBytes *fallback_read_last_good(void)
+GBytes *fallback_read_last_good(struct file_set *files, GArray *versions)
 {
     g_autofree char *path = last_good_path();
-    return path ? file_read(path, CONFIG_MAX_BYTES, NULL) : NULL;
+    return path ? file_set_read(files, path, CONFIG_MAX_BYTES, versions, NULL) : NULL;
 }
 
 bool fallback_save_last_good(const struct config *config, GError **error)
 {
     g_autofree char *path = last_good_path();
-    g_autoptr(GBytes) saved = fallback_read_last_good();
+    g_autoptr(GBytes) saved = path ? file_read(path, CONFIG_MAX_BYTES, NULL) : NULL;
     if (!path || (saved && g_bytes_equal(saved, config->text)))
         return true;
     size_t size;
@@ -84,17 +96,16 @@ bool fallback_save_last_good(const struct config *config, GError **error)
 
 static void add_displays(GString *error_screen, const struct config *config)
 {
+    // All but those that speak of scenes and the wall.
+    static const char *const keys[] = {"device", "connector", "mode", "rotate",
+                                       "margin", "hours",     "host"};
     for (guint i = 0; i < config->displays->len; i++) {
         const struct display_config *display = config->displays->pdata[i];
         if (display->section.broken)
             continue;
         g_string_append_printf(error_screen, "[%s]\n", display->section.title);
-        if (section_sets(&display->section, "rotate"))
-            g_string_append_printf(error_screen, "rotate = %d\n", display->rotate);
-        if (display->host)
-            g_string_append_printf(error_screen, "host = %s\n", display->host);
-        if (display->connector && config->displays->len > 1)
-            g_string_append_printf(error_screen, "connector = %s\n", display->connector);
+        for (size_t j = 0; j < G_N_ELEMENTS(keys); j++)
+            section_write_key(&display->section, keys[j], error_screen);
     }
 }
 

@@ -5,7 +5,7 @@
 
 enum role {
     ROLE_TERMINAL, // falls back on the old picture, if there is one
-    ROLE_SERVICE,  // on that, or else the last file that loaded, or else the error screen
+    ROLE_SERVICE,  // on that, or else on each of the candidates below
     ROLE_PREVIEW,  // on the error screen, at once; and saving a file reloads it
 };
 
@@ -17,6 +17,8 @@ enum candidate {
     CANDIDATE_FILE,
     CANDIDATE_SHOWING, // the config that shows now, built again only for a panel that has changed
     CANDIDATE_LAST_GOOD,
+    CANDIDATE_PARTIAL_FILE, // without its broken layers
+    CANDIDATE_PARTIAL_LAST_GOOD,
     CANDIDATE_ERROR_SCREEN,       // on the displays that the file names
     CANDIDATE_PLAIN_ERROR_SCREEN, // on any display
     CANDIDATE_NONE,
@@ -26,12 +28,15 @@ enum candidate {
 enum candidate fallback_next(enum candidate failed, enum role role, enum origin showing);
 // Where the config comes from once that candidate shows.
 enum origin fallback_origin(enum candidate shown, enum origin before);
+// Whether it may be shown with broken layers.
+bool fallback_is_partial(enum candidate candidate);
 // For the log.
 const char *fallback_name(enum candidate candidate);
 
 // The copy is in $STATE_DIRECTORY; without that, there is none. It is written only if it differs.
 bool fallback_save_last_good(const struct config *config, GError **error);
-GBytes *fallback_read_last_good(void);
+// Its version goes into `versions`, which may be NULL.
+GBytes *fallback_read_last_good(struct file_set *files, GArray *versions);
 
 // INI text that names the problem. It is for the displays of `config`, as far as they are right.
 // That may be NULL.

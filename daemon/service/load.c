@@ -2,15 +2,16 @@
 
 #include "base/clock.h"
 #include "base/thread.h"
+#include "scene/schedule.h"
 #include "service/access_check.h"
 #include "source/playlist_builder.h"
 
 static struct config *read_file(struct load *load)
 {
     fonts_rescan();
-    load->file = config_load(load->path, load->report);
-    if (load->file && load->role == ROLE_SERVICE)
-        access_check(load->file, load->report);
+    config_unref(load->file);
+    load->file = config_load(load->path, load->context.files, load->report);
+    file_set_look(load->context.files, load->path, load->obstacles, NULL, NULL);
     return config_ref(load->file);
 }
 
@@ -27,15 +28,26 @@ static struct config *parse_fallback(const struct load *load, GBytes *text)
     return config;
 }
 
+static struct config *read_last_good(const struct load *load)
+{
+    GBytes *text = fallback_read_last_good(load->context.files, load->obstacles);
+    // It would fail as the file just has.
+    if (text && load->file && g_bytes_equal(text, load->file->text))
+        g_clear_pointer(&text, g_bytes_unref);
+    return parse_fallback(load, text);
+}
+
 static struct config *read_candidate(struct load *load)
 {
     switch (load->candidate) {
     case CANDIDATE_FILE:
+    case CANDIDATE_PARTIAL_FILE:
         return read_file(load);
     case CANDIDATE_SHOWING:
         return config_ref(load->showing);
     case CANDIDATE_LAST_GOOD:
-        return parse_fallback(load, fallback_read_last_good());
+    case CANDIDATE_PARTIAL_LAST_GOOD:
+        return read_last_good(load);
     case CANDIDATE_ERROR_SCREEN:
         return parse_fallback(
             load, fallback_error_screen(load->error, load->file ? load->file : load->showing));
@@ -57,9 +69,22 @@ static void finish_candidate(struct load *load)
 void load_read(struct load *load)
 {
     assert_off_loop();
+    // Those of an earlier try, which a file was saved too late for.
+    if (load->playlists)
+        g_ptr_array_extend_and_steal(load->reusable, g_steal_pointer(&load->playlists));
     finish_candidate(load);
     load->report = report_create();
-    load->config = read_candidate(load);
+    if (load->context.cache) {
+        build_context_renew(&load->context, load->report);
+    } else {
+        build_context_init(&load->context, 0, load->report);
+        load->obstacles = file_versions_create();
+        load->is_futile =
+            load->old_obstacles && file_set_has_versions(load->context.files, load->old_obstacles);
+    }
+    if (!load->is_futile)
+        load->config = read_candidate(load);
+    load->is_fatal_as_read = report_is_fatal(load->report);
 }
 
 // What is showing is built again only for a display whose panel has changed.
@@ -73,23 +98,42 @@ static struct playlist *find_built(const struct load *load, const struct target 
     return NULL;
 }
 
-static GPtrArray *build_playlists(const struct load *load)
+static GPtrArray *build_playlists(struct load *load)
 {
-    BUILD_CONTEXT_SCOPED struct build_context context;
-    build_context_init(&context, realtime_ns() + load->date_shift_ns, load->report);
-    context.lenient = !load->strict || load->candidate != CANDIDATE_FILE;
+    struct build_context *context = &load->context;
+    context->unix_ns = realtime_ns() + load->date_shift_ns;
     for (guint i = 0; i < load->reusable->len; i++)
-        cache_add_playlist(context.cache, load->reusable->pdata[i]);
+        build_context_add_playlist(context, load->reusable->pdata[i]);
     GPtrArray *playlists = g_ptr_array_new_with_free_func(playlist_unref);
     for (guint i = 0; i < load->targets->len; i++) {
         const struct target *target = &g_array_index(load->targets, struct target, i);
         struct playlist *built = find_built(load, target);
         g_ptr_array_add(playlists, built ? playlist_ref(built)
-                                         : playlist_build(load->config, target, &context));
+                                         : playlist_build(load->config, target, context));
     }
-    if (report_error_count(load->report) > 0)
-        g_clear_pointer(&playlists, g_ptr_array_unref);
+    shortfall_report(context->shortfall, load->report);
     return playlists;
+}
+
+static void note_obstacles(const struct load *load, const struct playlist *playlist)
+{
+    for (struct layer_iterator each = {.playlist = playlist}; playlist_next_layer(&each);)
+        for (guint i = 0; layer_is_broken(each.layer) && i < each.layer->files->len; i++)
+            file_versions_put(load->obstacles,
+                              &g_array_index(each.layer->files, struct file_version, i));
+}
+
+static bool can_be_shown(const struct load *load)
+{
+    if (report_error_count(load->report) == 0)
+        return true;
+    if (report_is_fatal(load->report) || !fallback_is_partial(load->candidate))
+        return false;
+    // An error screen says more than an empty one.
+    for (guint i = 0; i < load->playlists->len; i++)
+        if (schedule_has_content(load->playlists->pdata[i], load->context.unix_ns))
+            return true;
+    return false;
 }
 
 // The clocks on the screen went on during a slow build, and must not be set back by it.
@@ -107,15 +151,36 @@ static void catch_up_clocks(const struct load *load)
 
 void load_build(struct load *load)
 {
+    // A display or a host name may come with no file changing.
+    bool is_fatal = report_is_fatal(load->report);
+    if (is_fatal && !load->is_fatal_as_read)
+        g_clear_pointer(&load->obstacles, g_array_unref);
+    // It would be built only to find more problems, for which nobody is waiting.
+    if (is_fatal && (load->is_retry || load->error))
+        return;
     load->playlists = build_playlists(load);
-    if (load->playlists)
+    if (load->candidate == CANDIDATE_FILE && load->role == ROLE_SERVICE)
+        access_check(load->file, load->report);
+    for (guint i = 0; load->obstacles && i < load->playlists->len; i++)
+        if (load->playlists->pdata[i])
+            note_obstacles(load, load->playlists->pdata[i]);
+    if (can_be_shown(load))
         catch_up_clocks(load);
+    else
+        g_clear_pointer(&load->playlists, g_ptr_array_unref);
+    // What cannot show even in part must leave its memory to the next candidate.
+    if (report_is_fatal(load->report))
+        cache_drop_pixels(load->context.cache);
 }
 
 void load_finish(struct load *load)
 {
     finish_candidate(load);
+    build_context_finish(&load->context);
     g_clear_pointer(&load->reusable, g_ptr_array_unref);
+    g_clear_pointer(&load->old_obstacles, g_array_unref);
+    g_clear_pointer(&load->obstacles, g_array_unref);
+    g_clear_pointer(&load->problems, g_ptr_array_unref);
     config_unref(load->showing);
     config_unref(load->file);
     g_free(load->error);

@@ -1,27 +1,35 @@
 // One load: the candidates in turn, until one can be shown. These are its steps on a worker.
 #pragma once
 
-#include "scene/playlist.h"
 #include "service/fallback.h"
+#include "source/build_context.h"
 
 struct load {
     const char *path;
     enum role role;
     int64_t date_shift_ns;
-    bool strict;            // somebody is waiting to hear of a text file that cannot be used
+    bool is_retry;
     struct config *showing; // may be NULL
+    // The file_versions that kept the last load from showing the file, or NULL. While they are all
+    // as they were, a retry would only decode the same pictures to fail in the same way.
+    GArray *old_obstacles;
 
-    struct config *file; // what the file said, whether or not it loaded; may be NULL
-    char *error;         // why the first candidate cannot be shown
-    char *warnings;      // about the file, if it can
-    GPtrArray *reusable; // playlists to share layers with, which are freed with the load
+    bool is_futile;               // by those, and so nothing was tried
+    GArray *obstacles;            // of this load; NULL if something else is in the way too
+    struct config *file;          // what the file said, whether or not it loaded; may be NULL
+    char *error;                  // why the first candidate cannot be shown
+    GPtrArray *problems;          // likewise
+    char *warnings;               // about the file, if it can
+    GPtrArray *reusable;          // playlists to share layers with, which are freed with the load
+    struct build_context context; // for all candidates, so that none decodes what another has
 
     // The candidate that is being tried.
     enum candidate candidate;
     struct report *report;
     struct config *config; // NULL if it cannot be read
+    bool is_fatal_as_read;
     GArray *targets;
-    GPtrArray *playlists; // one for each target; NULL if it cannot be built
+    GPtrArray *playlists; // one for each target; NULL if it cannot be shown
 };
 
 // Begins a candidate: sets `report` and `config`.

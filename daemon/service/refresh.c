@@ -10,12 +10,13 @@
 #include "base/worker.h"
 #include "play/player.h"
 #include "service/watcher.h"
-#include "source/layer_builder.h"
 #include "source/playlist_builder.h"
 
 #define ZONE_FILE "/etc/localtime"
 // This leaves a worker each for the clocks, a load and a probe.
 #define MAX_FILE_JOBS (MAX_WORKERS - 3)
+// No event tells that a server is back, or that another machine has made a file.
+#define POLL_NS (10 * NS_PER_SECOND)
 
 // A file that layers follow, or else the time.
 struct trigger {
@@ -23,16 +24,19 @@ struct trigger {
     int64_t changed_ns;
     bool followed; // by a layer; if not, the trigger goes as soon as its job is done
     bool busy;
+    bool is_due;        // it has outdated some layer
+    bool was_unwatched; // when a layer read it, so it may have changed unnoticed
+    bool is_unreadable; // for some layer
 };
 
 struct refresh {
-    const GPtrArray *players;
-    int64_t date_shift_ns;
+    struct refresh_host host;
     struct config *expected; // that is being loaded, or NULL
+    bool owes_answer;        // to refresh_expect
     struct trigger time;
     GHashTable *files; // triggers, by their files
     int file_jobs;
-    struct timer timer;
+    struct timer timer, poll;
     struct watcher *watcher, *zone_watcher;
     sd_event_source *clock_steps;
 };
@@ -74,8 +78,8 @@ static void on_built(void *data)
         log_event(LOG_WARNING, "%s", warnings);
     log_debug("%u layers have followed %s", g_hash_table_size(job->successors),
               trigger->file ? trigger->file : "the time");
-    for (guint i = 0; i < refresh->players->len; i++)
-        player_replace_layers(refresh->players->pdata[i], job->successors);
+    for (guint i = 0; i < refresh->host.players->len; i++)
+        player_replace_layers(refresh->host.players->pdata[i], job->successors);
     worker_run(destroy_job, NULL, job);
 
     trigger->busy = false;
@@ -87,14 +91,15 @@ static void on_built(void *data)
     if (!trigger->followed)
         g_hash_table_remove(refresh->files, trigger->file);
     refresh_update(refresh);
+    refresh->host.on_changed(refresh->host.data);
 }
 
 // Clocks do not tick in the dark.
 static GPtrArray *list_playlists(const struct refresh *refresh, const struct trigger *trigger)
 {
     GPtrArray *playlists = g_ptr_array_new_with_free_func(playlist_unref);
-    for (guint i = 0; i < refresh->players->len; i++) {
-        const struct player *player = refresh->players->pdata[i];
+    for (guint i = 0; i < refresh->host.players->len; i++) {
+        const struct player *player = refresh->host.players->pdata[i];
         if (trigger->file || player->state != PLAYER_DARK)
             g_ptr_array_add(playlists, playlist_ref(player_playlist(player)));
     }
@@ -105,7 +110,7 @@ static struct change_event change_of(const struct refresh *refresh, const struct
 {
     return (struct change_event){
         .file = trigger->file,
-        .unix_ns = realtime_ns() + refresh->date_shift_ns,
+        .unix_ns = realtime_ns() + refresh->host.date_shift_ns,
         .changed_ns = trigger->changed_ns,
     };
 }
@@ -127,7 +132,7 @@ static int64_t time_to_next_change_ns(const GPtrArray *playlists, int64_t unix_n
     for (guint i = 0; i < playlists->len; i++) {
         struct layer_iterator each = {.playlist = playlists->pdata[i]};
         while (playlist_next_layer(&each))
-            next_ns = MIN(next_ns, each.layer->next_change.unix_ns);
+            next_ns = MIN(next_ns, each.layer->next_unix_ns);
     }
     return next_ns == TIME_NEVER ? TIME_NEVER : next_ns - unix_ns;
 }
@@ -170,8 +175,42 @@ static void on_files_changed(void *data, const GPtrArray *paths)
     for (guint i = 0; i < paths->len; i++) {
         struct trigger *trigger = g_hash_table_lookup(refresh->files, paths->pdata[i]);
         trigger->changed_ns = monotonic_ns();
-        check_trigger(refresh, trigger);
     }
+    refresh_update(refresh);
+}
+
+static void poll_unreadable_files(void *data)
+{
+    struct refresh *refresh = data;
+    g_autoptr(GList) triggers = g_hash_table_get_values(refresh->files);
+    for (GList *each = triggers; each; each = each->next) {
+        struct trigger *trigger = each->data;
+        if (trigger->is_unreadable)
+            trigger->changed_ns = monotonic_ns();
+    }
+    refresh_update(refresh);
+}
+
+static void answer_if_watching(struct refresh *refresh)
+{
+    if (refresh->owes_answer && watcher_is_ready(refresh->watcher)) {
+        refresh->owes_answer = false;
+        refresh->host.on_watching(refresh->host.data);
+    }
+}
+
+static void on_watcher_ready(void *data)
+{
+    struct refresh *refresh = data;
+    g_autoptr(GList) triggers = g_hash_table_get_values(refresh->files);
+    for (GList *each = triggers; each; each = each->next) {
+        struct trigger *trigger = each->data;
+        if (trigger->was_unwatched)
+            trigger->changed_ns = monotonic_ns();
+        trigger->was_unwatched = false;
+    }
+    refresh_update(refresh);
+    answer_if_watching(refresh);
 }
 
 // A player that is at rest has worked out how long for by the old time.
@@ -179,8 +218,8 @@ static void follow_local_time(struct refresh *refresh)
 {
     tzset();
     refresh->time.changed_ns = monotonic_ns();
-    for (guint i = 0; i < refresh->players->len; i++) {
-        struct player *player = refresh->players->pdata[i];
+    for (guint i = 0; i < refresh->host.players->len; i++) {
+        struct player *player = refresh->host.players->pdata[i];
         if (sequencer_minds_clock(&player->playback.sequencer))
             player_wake(player);
     }
@@ -228,17 +267,24 @@ static void destroy_trigger(gpointer data)
     g_free(trigger);
 }
 
-struct refresh *refresh_create(sd_event *loop, const GPtrArray *players, int64_t date_shift_ns)
+struct refresh *refresh_create(const struct refresh_host *host)
 {
+    sd_event *loop = host->loop;
     struct refresh *refresh = g_new(struct refresh, 1);
     *refresh = (struct refresh){
-        .players = players,
-        .date_shift_ns = date_shift_ns,
+        .host = *host,
         .files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, destroy_trigger),
-        .watcher = watcher_create(loop, on_files_changed, refresh),
-        .zone_watcher = watcher_create(loop, on_zone_changed, refresh),
+        .watcher = watcher_create(&(struct watcher_host){
+            .loop = loop,
+            .on_change = on_files_changed,
+            .on_ready = on_watcher_ready,
+            .data = refresh,
+        }),
+        .zone_watcher = watcher_create(
+            &(struct watcher_host){.loop = loop, .on_change = on_zone_changed, .data = refresh}),
     };
     timer_init(&refresh->timer, loop, on_time, refresh);
+    timer_init(&refresh->poll, loop, poll_unreadable_files, refresh);
     watch_clock(refresh, loop);
     g_autoptr(GPtrArray) zone = g_ptr_array_new();
     g_ptr_array_add(zone, (gpointer)ZONE_FILE);
@@ -252,71 +298,104 @@ void refresh_destroy(struct refresh *refresh)
     watcher_destroy(refresh->watcher);
     watcher_destroy(refresh->zone_watcher);
     timer_finish(&refresh->timer);
+    timer_finish(&refresh->poll);
     config_unref(refresh->expected);
     g_hash_table_unref(refresh->files);
     g_free(refresh);
 }
 
-// The config may be NULL.
-static void follow_files(struct refresh *refresh, const struct config *config)
+static struct trigger *follow_file(struct refresh *refresh, const char *file, bool has_been_read)
 {
-    for (guint i = 0; config && i < config->layers->len; i++) {
-        const char *file = layer_config_followed_file(config->layers->pdata[i]);
-        if (!file)
-            continue;
-        struct trigger *trigger = g_hash_table_lookup(refresh->files, file);
-        if (!trigger) {
-            trigger = g_new(struct trigger, 1);
-            *trigger = (struct trigger){.file = g_strdup(file)};
-            g_hash_table_insert(refresh->files, trigger->file, trigger);
-        }
-        trigger->followed = true;
+    struct trigger *trigger = g_hash_table_lookup(refresh->files, file);
+    if (!trigger) {
+        trigger = g_new(struct trigger, 1);
+        *trigger = (struct trigger){.file = g_strdup(file), .was_unwatched = has_been_read};
+        g_hash_table_insert(refresh->files, trigger->file, trigger);
+    }
+    trigger->followed = true;
+    return trigger;
+}
+
+static void expect_file(void *refresh, G_GNUC_UNUSED struct place place, const char *path)
+{
+    follow_file(refresh, path, false);
+}
+
+static void follow_config(struct refresh *refresh, const struct config *config)
+{
+    for (guint i = 0; i < config->layers->len; i++) {
+        const struct layer_config *layer = config->layers->pdata[i];
+        if (layer_config_follows_files(layer))
+            section_visit_files(&layer->art.section, expect_file, refresh);
     }
 }
 
-static void update_watches(struct refresh *refresh)
+static void follow_playlist(struct refresh *refresh, const struct playlist *playlist)
 {
-    g_autoptr(GList) before = g_hash_table_get_values(refresh->files);
-    for (GList *each = before; each; each = each->next)
-        ((struct trigger *)each->data)->followed = false;
-    follow_files(refresh, refresh->expected);
-    if (refresh->players->len > 0)
-        follow_files(refresh, player_playlist(refresh->players->pdata[0])->config);
+    for (struct layer_iterator each = {.playlist = playlist}; playlist_next_layer(&each);) {
+        const struct layer *layer = each.layer;
+        for (guint i = 0; layer_follows_files(layer) && i < layer->files->len; i++) {
+            const struct file_version *file = &g_array_index(layer->files, struct file_version, i);
+            struct trigger *trigger = follow_file(refresh, file->path, true);
+            trigger->is_due |= layer->built_ns < trigger->changed_ns;
+            trigger->is_unreadable |= !file->readable;
+        }
+    }
+}
 
+static void update_triggers(struct refresh *refresh)
+{
     g_autoptr(GList) triggers = g_hash_table_get_values(refresh->files);
-    g_autoptr(GPtrArray) paths = g_ptr_array_new();
     for (GList *each = triggers; each; each = each->next) {
         struct trigger *trigger = each->data;
+        trigger->followed = false;
+        trigger->is_due = false;
+        trigger->is_unreadable = false;
+    }
+    if (refresh->expected)
+        follow_config(refresh, refresh->expected);
+    for (guint i = 0; i < refresh->host.players->len; i++)
+        follow_playlist(refresh, player_playlist(refresh->host.players->pdata[i]));
+}
+
+void refresh_update(struct refresh *refresh)
+{
+    update_triggers(refresh);
+    g_autoptr(GList) triggers = g_hash_table_get_values(refresh->files);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    bool needs_poll = false;
+    for (GList *each = triggers; each; each = each->next) {
+        struct trigger *trigger = each->data;
+        needs_poll |= trigger->is_unreadable;
+        if (trigger->is_due)
+            check_trigger(refresh, trigger);
         if (trigger->followed)
             g_ptr_array_add(paths, trigger->file);
         else if (!trigger->busy)
             g_hash_table_remove(refresh->files, trigger->file);
     }
     watcher_set(refresh->watcher, paths);
+    timer_set_within(&refresh->poll, needs_poll ? POLL_NS : TIME_NEVER);
+    check_trigger(refresh, &refresh->time);
 }
 
 void refresh_expect(struct refresh *refresh, struct config *config)
 {
     config_unref(refresh->expected);
     refresh->expected = config_ref(config);
-    update_watches(refresh);
+    refresh->owes_answer = config != NULL;
+    refresh_update(refresh);
+    answer_if_watching(refresh);
 }
 
 bool refresh_has_newer_files(const struct refresh *refresh, const GPtrArray *playlists)
 {
     g_autoptr(GList) triggers = g_hash_table_get_values(refresh->files);
     for (GList *each = triggers; each; each = each->next) {
-        const struct change_event change = change_of(refresh, each->data);
-        if (any_outdated(playlists, &change))
+        const struct trigger *trigger = each->data;
+        const struct change_event change = change_of(refresh, trigger);
+        if (trigger->changed_ns > 0 && !trigger->is_unreadable && any_outdated(playlists, &change))
             return true;
     }
     return false;
-}
-
-void refresh_update(struct refresh *refresh)
-{
-    g_autoptr(GList) triggers = g_hash_table_get_values(refresh->files);
-    for (GList *each = triggers; each; each = each->next)
-        check_trigger(refresh, each->data);
-    check_trigger(refresh, &refresh->time);
 }

@@ -10,7 +10,6 @@
 #include "base/worker.h"
 #include "service/load.h"
 #include "service/watcher.h"
-#include "source/layer_builder.h"
 
 #define MIN_RETRY_INTERVAL_NS NS_PER_SECOND
 #define MAX_RETRY_INTERVAL_NS (30 * NS_PER_SECOND)
@@ -32,7 +31,7 @@ struct reload {
     struct reload_host host;
     struct config *config; // that shows; NULL at first
     struct reload_status status;
-    char *warnings; // as they were last told
+    char *error, *warnings; // as they were last told
 
     enum cause cause, next_cause; // of the load under way, and of the one that waits for it
     GArray *listeners, *next_listeners;
@@ -42,7 +41,12 @@ struct reload {
 
     struct timer retry;
     int64_t retry_interval_ns; // 0 while the file is what shows
-    struct watcher *watcher;   // only the preview has one
+    GArray *obstacles;         // as the last load found them, while a fallback shows; or NULL
+    bool panels_changed;       // since they were found
+
+    // The preview's is for all the files, and any other's for the obstacles.
+    struct watcher *watcher;
+    bool awaits_watcher; // the load does, to read no file before it is watched
 };
 
 static void begin_load_if_wanted(struct reload *reload);
@@ -89,6 +93,8 @@ static const char *describe_outcome(const struct reload *reload)
         return "is loaded";
     if (reload->config == reload->load.showing)
         return "was rejected; the picture stays as it is";
+    if (reload->status.origin == FROM_FILE)
+        return "is shown without its broken layers";
     if (reload->status.origin == FROM_ERROR_SCREEN)
         return "does not load; the screen says why";
     return "does not load; the last file that did is shown";
@@ -107,10 +113,15 @@ static void take_verdict(struct reload *reload)
 {
     const struct load *load = &reload->load;
     // A rebuild that works says nothing of the file.
-    if (reload->cause == CAUSE_REBUILD && !load->error)
+    if (load->is_futile || (reload->cause == CAUSE_REBUILD && !load->error))
         return;
     tell(reload, remember(&reload->warnings, load->warnings), LOG_WARNING, load->warnings);
-    bool is_new = remember(&reload->status.error, load->error);
+    bool is_new = remember(&reload->error, load->error);
+    // Its broken layers speak for themselves, for as long as they are broken.
+    bool is_rejected = load->error && load->candidate != CANDIDATE_PARTIAL_FILE;
+    reload->status.error = is_rejected ? reload->error : NULL;
+    g_clear_pointer(&reload->status.problems, g_ptr_array_unref);
+    reload->status.problems = is_rejected ? g_ptr_array_ref(load->problems) : NULL;
     tell(reload, is_new, LOG_ERR, load->error);
     if (load->showing || (load->error && reload->config)) {
         g_autofree char *outcome = g_strjoin(" ", load->path, describe_outcome(reload), NULL);
@@ -118,6 +129,22 @@ static void take_verdict(struct reload *reload)
     }
     if (reload->cause == CAUSE_REQUEST && load->showing && !load->error)
         reload->status.reloads++;
+}
+
+static void take_obstacles(struct reload *reload)
+{
+    const struct load *load = &reload->load;
+    if (load->is_futile)
+        return;
+    g_clear_pointer(&reload->obstacles, g_array_unref);
+    if (reload->status.origin != FROM_FILE && reload->cause != CAUSE_REBUILD && load->obstacles)
+        reload->obstacles = g_array_ref(load->obstacles);
+    if (load->role == ROLE_PREVIEW)
+        return;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    for (guint i = 0; reload->obstacles && i < reload->obstacles->len; i++)
+        g_ptr_array_add(paths, g_array_index(reload->obstacles, struct file_version, i).path);
+    watcher_set(reload->watcher, paths);
 }
 
 static void plan_retry(struct reload *reload)
@@ -128,7 +155,7 @@ static void plan_retry(struct reload *reload)
     } else if (reload->cause != CAUSE_REBUILD || reload->retry_interval_ns == 0) {
         reload->retry_interval_ns =
             CLAMP(2 * reload->retry_interval_ns, MIN_RETRY_INTERVAL_NS, MAX_RETRY_INTERVAL_NS);
-        timer_set_after(&reload->retry, reload->retry_interval_ns);
+        timer_set_within(&reload->retry, reload->retry_interval_ns);
     }
 }
 
@@ -136,6 +163,7 @@ static void end_load(struct reload *reload)
 {
     const struct load *load = &reload->load;
     take_verdict(reload);
+    take_obstacles(reload);
     plan_retry(reload);
     reload->host.on_loaded(reload->host.data, reload->cause == CAUSE_REQUEST);
     for (guint i = 0; i < reload->listeners->len; i++) {
@@ -167,8 +195,10 @@ static void reject_candidate(struct reload *reload)
 {
     struct load *load = &reload->load;
     // What is wrong with a fallback would only distract from what is wrong with the file.
-    if (!load->error)
+    if (!load->error) {
         load->error = report_text(load->report);
+        load->problems = g_ptr_array_ref(report_problems(load->report));
+    }
     g_assert(load->error);
     log_debug("%s: cannot show %s", load->path, fallback_name(load->candidate));
     try_candidate(reload, fallback_next(load->candidate, load->role, reload->status.origin));
@@ -181,6 +211,13 @@ static void accept_candidate(struct reload *reload)
     config_unref(reload->config);
     reload->config = config_ref(load->config);
     reload->status.origin = fallback_origin(load->candidate, reload->status.origin);
+    reload->status.sha256 =
+        reload->status.origin == FROM_ERROR_SCREEN ? NULL : load->config->sha256;
+    // A rebuild for a new panel may have broken some layers.
+    if (load->candidate == CANDIDATE_SHOWING && report_error_count(load->report) > 0) {
+        g_autofree char *problems = report_text(load->report);
+        log_event(LOG_WARNING, "%s", problems);
+    }
     if (load->candidate == CANDIDATE_FILE)
         load->warnings = report_text(load->report);
     end_load(reload);
@@ -205,15 +242,27 @@ static void prepare(struct reload *reload)
     reload->host.prepare(reload->host.data, reload->load.config, reload->load.report);
 }
 
-static void on_read(void *data)
+static void go_on_with_candidate(struct reload *reload)
 {
-    struct reload *reload = data;
-    if (reload->watcher && reload->load.candidate == CANDIDATE_FILE)
-        watch_all_files(reload);
     if (reload->load.config)
         prepare(reload);
     else
         reject_candidate(reload);
+}
+
+static void on_read(void *data)
+{
+    struct reload *reload = data;
+    bool watches = reload->host.role == ROLE_PREVIEW && reload->load.candidate == CANDIDATE_FILE;
+    if (reload->load.is_futile) {
+        end_load(reload);
+        return;
+    }
+    if (watches)
+        watch_all_files(reload);
+    reload->awaits_watcher = watches && !watcher_is_ready(reload->watcher);
+    if (!reload->awaits_watcher)
+        go_on_with_candidate(reload);
 }
 
 static void build(void *data)
@@ -232,7 +281,7 @@ static void on_built(void *data)
         // Its text would go back to older words for a while. This time the rest is in the cache.
         reload->rebuilt = true;
         host->discard(host->data);
-        prepare(reload);
+        try_candidate(reload, reload->load.candidate);
     } else if (host->commit(host->data, reload->load.playlists)) {
         accept_candidate(reload);
     } else {
@@ -270,10 +319,13 @@ static void begin_load_if_wanted(struct reload *reload)
         .path = host->path,
         .role = host->role,
         .date_shift_ns = host->date_shift_ns,
-        .strict = is_reload || host->role != ROLE_SERVICE,
+        .is_retry = reload->cause == CAUSE_RETRY && host->role != ROLE_PREVIEW,
         .showing = config_ref(reload->config),
         .reusable = g_ptr_array_new_with_free_func(playlist_unref),
     };
+    if (reload->load.is_retry && reload->obstacles && !reload->panels_changed)
+        reload->load.old_obstacles = g_array_ref(reload->obstacles);
+    reload->panels_changed = false;
     if (is_reload)
         sd_notifyf(false, "RELOADING=1\nMONOTONIC_USEC=%" G_GINT64_FORMAT,
                    monotonic_ns() / NS_PER_US);
@@ -292,6 +344,7 @@ void reload_request(struct reload *reload,
 
 void reload_rebuild(struct reload *reload)
 {
+    reload->panels_changed = true;
     want_load(reload, CAUSE_REBUILD);
 }
 
@@ -300,23 +353,44 @@ static void retry(void *data)
     want_load(data, CAUSE_RETRY);
 }
 
-static bool is_followed(const struct config *config, const char *path)
+struct search {
+    const struct config *config;
+    const GPtrArray *paths;
+    bool found;
+};
+
+static void find_unfollowed(void *data, struct place place, const char *path)
 {
-    for (guint i = 0; i < config->layers->len; i++)
-        if (g_strcmp0(layer_config_followed_file(config->layers->pdata[i]), path) == 0)
-            return true;
-    return false;
+    struct search *search = data;
+    const struct layer_config *layer =
+        place.layer ? sections_find(search->config->layers, place.layer) : NULL;
+    if (!layer || !layer_config_follows_files(layer))
+        search->found |=
+            g_ptr_array_find_with_equal_func((GPtrArray *)search->paths, path, g_str_equal, NULL);
 }
 
 // A layer that follows its file by itself needs no reload, which would read all the others too.
 static void on_files_changed(void *data, const GPtrArray *paths)
 {
     struct reload *reload = data;
-    bool wanted = reload->status.origin != FROM_FILE;
-    for (guint i = 0; !wanted && i < paths->len; i++)
-        wanted = !is_followed(reload->config, paths->pdata[i]);
-    if (wanted)
+    struct search search = {.config = reload->config, .paths = paths};
+    if (reload->status.origin == FROM_FILE) {
+        find_unfollowed(&search, (struct place){0}, reload->host.path);
+        config_visit_files(reload->config, find_unfollowed, &search);
+    }
+    if (reload->status.origin != FROM_FILE || search.found)
         retry(reload);
+}
+
+static void on_watcher_ready(void *data)
+{
+    struct reload *reload = data;
+    if (reload->awaits_watcher) {
+        reload->awaits_watcher = false;
+        go_on_with_candidate(reload);
+    } else if (reload->obstacles && reload->host.role != ROLE_PREVIEW) {
+        retry(reload); // one may have changed before it was watched
+    }
 }
 
 struct reload *reload_create(const struct reload_host *host)
@@ -328,22 +402,28 @@ struct reload *reload_create(const struct reload_host *host)
         .next_listeners = g_array_new(FALSE, FALSE, sizeof(struct listener)),
     };
     timer_init(&reload->retry, host->loop, retry, reload);
-    if (host->role == ROLE_PREVIEW) {
-        reload->watcher = watcher_create(host->loop, on_files_changed, reload);
+    reload->watcher = watcher_create(&(struct watcher_host){
+        .loop = host->loop,
+        .on_change = on_files_changed,
+        .on_ready = on_watcher_ready,
+        .data = reload,
+    });
+    if (host->role == ROLE_PREVIEW)
         watch_all_files(reload);
-    }
     return reload;
 }
 
 void reload_destroy(struct reload *reload)
 {
     g_assert(reload->cause == CAUSE_NONE);
-    g_clear_pointer(&reload->watcher, watcher_destroy);
+    watcher_destroy(reload->watcher);
     timer_finish(&reload->retry);
     g_array_unref(reload->listeners);
     g_array_unref(reload->next_listeners);
     config_unref(reload->config);
-    g_free(reload->status.error);
+    g_clear_pointer(&reload->obstacles, g_array_unref);
+    g_clear_pointer(&reload->status.problems, g_ptr_array_unref);
+    g_free(reload->error);
     g_free(reload->warnings);
     g_free(reload);
 }

@@ -1,5 +1,5 @@
 // Owns the config that shows. It loads the file, or else a fallback, one load at a time and off the
-// loop, and tries the file again for as long as a fallback shows.
+// loop, and tries the file again while a fallback shows, once something in its way has changed.
 #pragma once
 
 #include <systemd/sd-event.h>
@@ -28,8 +28,10 @@ struct reload_host {
 
 struct reload_status {
     enum origin origin;
-    char *error;     // why the last load was rejected, or NULL
-    int64_t reloads; // that were requested and accepted
+    const char *sha256;  // of the INI text that shows; NULL for an error screen
+    const char *error;   // why the last load was rejected, or NULL
+    GPtrArray *problems; // likewise
+    int64_t reloads;     // that were requested and accepted
 };
 
 struct reload *reload_create(const struct reload_host *host);

@@ -1,90 +1,69 @@
 #include "service/watcher.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/inotify.h>
 #include <unistd.h>
 
+#include "base/detached.h"
 #include "base/log.h"
 #include "base/timer.h"
+#include "base/worker.h"
+#include "service/path_walk.h"
 
 // An editor's save is several changes.
 #define SETTLING_NS (50 * NS_PER_MS)
-#define MAX_LINKS 40
-#define SELF_EVENTS (IN_MOVE_SELF | IN_DELETE_SELF)
-#define ENTRY_EVENTS                                                                               \
-    (IN_CLOSE_WRITE | IN_MOVED_TO | IN_MOVED_FROM | IN_CREATE | IN_DELETE | IN_ATTRIB)
-
-// A folder on the way to a file.
-struct step {
-    int descriptor; // inotify's, which other steps may have too
-    char *name;     // of its entry that matters, or NULL
-};
+// For a path that could not be watched, or got no answer.
+#define RETRY_NS (10 * NS_PER_SECOND)
 
 struct watch {
     char *path;
-    GArray *steps;
-    bool changed;
-    bool readable; // when it was last looked at
+    struct path_walk *walk; // the last that ended, or NULL
+    bool needs_walk;
+    bool changed; // for certain, wherever the next walk ends
+    bool is_lost; // its last walk got stuck, or could not watch all of the way
 };
 
 // Not sd_event_add_inotify, which can spin for ever on an event that no source wants any more.
 struct watcher {
+    struct watcher_host host;
     int fd;
-    int failure; // the errno, if there is no `events`
-    sd_event_source *events;
-    GPtrArray *watches;
-    GHashTable *descriptors; // all that inotify has been given
-    struct timer settling;
-    void (*on_change)(void *data, const GPtrArray *paths);
-    void *data;
+    sd_event_source *events, *mounts; // either may be NULL
+    GHashTable *watches;              // by path
+    GHashTable *descriptors;          // all that inotify has been given
+    struct timer settling, retry;
+    bool has_new_paths;
+
+    // While a worker walks. A walk that got stuck becomes NULL.
+    GPtrArray *paths, *walks;
 };
-
-static void step_finish(gpointer step)
-{
-    g_free(((struct step *)step)->name);
-}
-
-static struct watch *watch_create(const char *path)
-{
-    struct watch *watch = g_new(struct watch, 1);
-    *watch = (struct watch){
-        .path = g_strdup(path),
-        .steps = g_array_new(FALSE, FALSE, sizeof(struct step)),
-    };
-    g_array_set_clear_func(watch->steps, step_finish);
-    return watch;
-}
 
 static void watch_destroy(gpointer data)
 {
     struct watch *watch = data;
-    g_array_unref(watch->steps);
+    path_walk_destroy(watch->walk);
     g_free(watch->path);
     g_free(watch);
 }
 
-// Without a name, it asks about the folder itself.
 static bool goes_through(const struct watch *watch, int descriptor, const char *name)
 {
-    for (guint i = 0; i < watch->steps->len; i++) {
-        const struct step *step = &g_array_index(watch->steps, struct step, i);
-        if (step->descriptor == descriptor && (!name || g_strcmp0(name, step->name) == 0))
-            return true;
-    }
-    return false;
+    return watch->walk && path_walk_goes_through(watch->walk, descriptor, name);
 }
 
-static void take_event(struct watcher *watcher, const struct inotify_event *event)
+static void take_event(struct watcher *watcher, const GList *watches,
+                       const struct inotify_event *event)
 {
     // A folder's new rights may let a file be read. Its new times mean nothing.
     bool folder_attributes = event->mask & IN_ATTRIB && event->len == 0;
-    for (guint i = 0; i < watcher->watches->len; i++) {
-        struct watch *watch = watcher->watches->pdata[i];
-        if (folder_attributes && watch->readable)
+    for (const GList *each = watches; each; each = each->next) {
+        struct watch *watch = each->data;
+        if (folder_attributes && watch->walk && watch->walk->readable)
             continue;
         if (event->mask & IN_Q_OVERFLOW ||
             goes_through(watch, event->wd, event->len ? event->name : NULL)) {
             watch->changed = true;
+            watch->needs_walk = true;
             timer_set_within(&watcher->settling, SETTLING_NS);
         }
     }
@@ -93,139 +72,223 @@ static void take_event(struct watcher *watcher, const struct inotify_event *even
 static int on_events(G_GNUC_UNUSED sd_event_source *source, int fd, G_GNUC_UNUSED uint32_t events,
                      void *data)
 {
+    struct watcher *watcher = data;
+    g_autoptr(GList) watches = g_hash_table_get_values(watcher->watches);
     _Alignas(struct inotify_event) char buffer[4096];
     for (ssize_t at = 0, size = read(fd, buffer, sizeof buffer); at < size;) {
         const struct inotify_event *event = (const struct inotify_event *)(buffer + at);
-        take_event(data, event);
+        take_event(watcher, watches, event);
         at += (ssize_t)(sizeof *event + event->len);
     }
     return 0;
 }
 
-// Without a name, what goes on inside the folder wakes nobody.
-static void add_step(struct watcher *watcher, struct watch *watch, const char *folder,
-                     const char *name)
-{
-    uint32_t mask = IN_MASK_ADD | SELF_EVENTS | (name ? ENTRY_EVENTS : 0);
-    int descriptor = watcher->events ? inotify_add_watch(watcher->fd, folder, mask) : -1;
-    if (descriptor >= 0) {
-        struct step step = {.descriptor = descriptor, .name = g_strdup(name)};
-        g_array_append_val(watch->steps, step);
-        g_hash_table_add(watcher->descriptors, GINT_TO_POINTER(descriptor));
-    } else if (name) {
-        const char *cause = g_strerror(watcher->events ? errno : watcher->failure);
-        log_event(LOG_WARNING, "cannot watch %s for changes: %s", folder, cause);
-    }
-}
-
-// Goes along the path as the kernel would, watching each step that could come to lead elsewhere.
-static void add_steps(struct watcher *watcher, struct watch *watch, const char *path,
-                      int links_left)
-{
-    g_auto(GStrv) names = g_strsplit(path, "/", -1);
-    g_autofree char *folder = g_strdup(g_path_is_absolute(path) ? "/" : ".");
-    for (char **name = names; *name; name++) {
-        g_autofree char *entry = g_build_filename(folder, *name, NULL);
-        g_autofree char *target = **name ? g_file_read_link(entry, NULL) : NULL;
-        bool is_folder = g_file_test(entry, G_FILE_TEST_IS_DIR);
-        add_step(watcher, watch, folder, target || !is_folder ? *name : NULL);
-        if (target && links_left > 0) {
-            g_autofree char *rest = g_strjoinv("/", name + 1);
-            g_autofree char *next =
-                g_build_filename(g_path_is_absolute(target) ? "" : folder, target, rest, NULL);
-            add_steps(watcher, watch, next, links_left - 1);
-        }
-        if (target || !is_folder)
-            return;
-        g_free(folder);
-        folder = g_steal_pointer(&entry);
-    }
-}
-
-static void arm(struct watcher *watcher, struct watch *watch)
-{
-    g_array_set_size(watch->steps, 0);
-    add_steps(watcher, watch, watch->path, MAX_LINKS);
-    watch->readable = access(watch->path, R_OK) == 0;
-}
-
-static gboolean remove_if_unused(gpointer descriptor, G_GNUC_UNUSED gpointer value, gpointer data)
-{
-    const struct watcher *watcher = data;
-    for (guint i = 0; i < watcher->watches->len; i++)
-        if (goes_through(watcher->watches->pdata[i], GPOINTER_TO_INT(descriptor), NULL))
-            return FALSE;
-    inotify_rm_watch(watcher->fd, GPOINTER_TO_INT(descriptor));
-    return TRUE;
-}
-
-static void on_settled(void *data)
+// inotify says nothing when a folder is mounted over.
+static int on_mounts(G_GNUC_UNUSED sd_event_source *source, G_GNUC_UNUSED int fd,
+                     G_GNUC_UNUSED uint32_t events, void *data)
 {
     struct watcher *watcher = data;
-    g_autoptr(GPtrArray) changed = g_ptr_array_new_with_free_func(g_free);
-    for (guint i = 0; i < watcher->watches->len; i++) {
-        struct watch *watch = watcher->watches->pdata[i];
-        if (!watch->changed)
-            continue;
-        watch->changed = false;
-        arm(watcher, watch);
-        g_ptr_array_add(changed, g_strdup(watch->path));
+    g_autoptr(GList) watches = g_hash_table_get_values(watcher->watches);
+    for (GList *each = watches; each; each = each->next) {
+        ((struct watch *)each->data)->needs_walk = true;
+        timer_set_within(&watcher->settling, SETTLING_NS);
     }
-    g_hash_table_foreach_remove(watcher->descriptors, remove_if_unused, watcher);
-    if (changed->len > 0)
-        watcher->on_change(watcher->data, changed);
+    return 0;
 }
 
-struct watcher *watcher_create(sd_event *loop,
-                               void (*on_change)(void *data, const GPtrArray *paths), void *data)
+static void remove_unused_descriptors(struct watcher *watcher)
+{
+    GHashTable *used = g_hash_table_new(NULL, NULL);
+    g_autoptr(GList) watches = g_hash_table_get_values(watcher->watches);
+    for (GList *each = watches; each; each = each->next) {
+        const struct path_walk *walk = ((const struct watch *)each->data)->walk;
+        for (guint i = 0; walk && i < walk->steps->len; i++)
+            g_hash_table_add(
+                used, GINT_TO_POINTER(g_array_index(walk->steps, struct path_step, i).descriptor));
+    }
+    g_autoptr(GList) known = g_hash_table_get_keys(watcher->descriptors);
+    for (GList *each = known; each; each = each->next)
+        if (!g_hash_table_contains(used, each->data))
+            inotify_rm_watch(watcher->fd, GPOINTER_TO_INT(each->data));
+    g_hash_table_unref(watcher->descriptors);
+    watcher->descriptors = used;
+}
+
+static void run_walks(void *data)
+{
+    struct watcher *watcher = data;
+    GPtrArray *walks = watcher->walks;
+    g_autofree struct detached **calls = g_new(struct detached *, walks->len);
+    for (guint i = 0; i < walks->len; i++) {
+        calls[i] = detached_start(watcher->paths->pdata[i], path_walk_run, path_walk_destroy,
+                                  walks->pdata[i]);
+        detached_pause(calls[i]);
+    }
+    for (guint i = 0; i < walks->len; i++)
+        if (!detached_finish(calls[i], NULL))
+            walks->pdata[i] = NULL;
+}
+
+// Takes the walk, which may be NULL. Returns whether the file may have changed.
+static bool take_walk(struct watcher *watcher, struct watch *watch, struct path_walk *walk)
+{
+    bool was_lost = watch->is_lost, changed = watch->changed;
+    watch->is_lost = !walk || walk->failure;
+    watch->changed = false;
+    if (watch->is_lost)
+        timer_set_within(&watcher->retry, RETRY_NS);
+    if (walk && walk->failure && !was_lost)
+        log_event(LOG_WARNING, "%s", walk->failure);
+    if (!walk)
+        return changed || (watch->walk && !was_lost);
+    changed |= was_lost || (watch->walk && !path_walk_ends_alike(watch->walk, walk));
+    path_walk_destroy(watch->walk);
+    watch->walk = walk;
+    return changed;
+}
+
+static void walk_if_needed(void *data);
+
+static void on_walked(void *data)
+{
+    struct watcher *watcher = data;
+    g_autoptr(GPtrArray) paths = g_steal_pointer(&watcher->paths);
+    g_autoptr(GPtrArray) walks = g_steal_pointer(&watcher->walks);
+    g_autoptr(GPtrArray) changed = g_ptr_array_new();
+    for (guint i = 0; i < paths->len; i++) {
+        struct watch *watch = g_hash_table_lookup(watcher->watches, paths->pdata[i]);
+        struct path_walk *walk = walks->pdata[i];
+        for (guint j = 0; walk && j < walk->steps->len; j++)
+            g_hash_table_add(
+                watcher->descriptors,
+                GINT_TO_POINTER(g_array_index(walk->steps, struct path_step, j).descriptor));
+        if (!watch)
+            path_walk_destroy(walk);
+        else if (take_walk(watcher, watch, walk))
+            g_ptr_array_add(changed, paths->pdata[i]);
+    }
+    remove_unused_descriptors(watcher);
+    if (watcher->events)
+        sd_event_source_set_enabled(watcher->events, SD_EVENT_ON);
+    walk_if_needed(watcher);
+    if (changed->len > 0)
+        watcher->host.on_change(watcher->host.data, changed);
+    if (watcher->host.on_ready && watcher_is_ready(watcher))
+        watcher->host.on_ready(watcher->host.data);
+}
+
+static void walk_if_needed(void *data)
+{
+    struct watcher *watcher = data;
+    if (watcher->walks)
+        return;
+    g_autoptr(GPtrArray) paths = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) walks = g_ptr_array_new();
+    g_autoptr(GList) watches = g_hash_table_get_values(watcher->watches);
+    watcher->has_new_paths = false;
+    for (GList *each = watches; each; each = each->next) {
+        struct watch *watch = each->data;
+        if (!watch->needs_walk)
+            continue;
+        watch->needs_walk = false;
+        watcher->has_new_paths |= !watch->walk && !watch->is_lost;
+        g_ptr_array_add(paths, g_strdup(watch->path));
+        g_ptr_array_add(walks, path_walk_create(watch->path, watcher->fd));
+    }
+    if (paths->len == 0)
+        return;
+    watcher->paths = g_steal_pointer(&paths);
+    watcher->walks = g_steal_pointer(&walks);
+    // Events wait in the kernel until it is known which folders they are about.
+    if (watcher->events)
+        sd_event_source_set_enabled(watcher->events, SD_EVENT_OFF);
+    worker_run(run_walks, on_walked, watcher);
+}
+
+static void retry_lost_watches(void *data)
+{
+    struct watcher *watcher = data;
+    g_autoptr(GList) watches = g_hash_table_get_values(watcher->watches);
+    for (GList *each = watches; each; each = each->next) {
+        struct watch *watch = each->data;
+        watch->needs_walk |= watch->is_lost;
+    }
+    walk_if_needed(watcher);
+}
+
+// Takes the descriptor, which is -1 if it could not be had.
+static sd_event_source *add_source(struct watcher *watcher, int fd, uint32_t events,
+                                   sd_event_io_handler_t handler, const char *subject)
+{
+    sd_event_source *source = NULL;
+    int result = fd < 0
+                     ? -errno
+                     : sd_event_add_io(watcher->host.loop, &source, fd, events, handler, watcher);
+    if (result >= 0) {
+        sd_event_source_set_io_fd_own(source, true);
+        return source;
+    }
+    log_event(LOG_WARNING, "cannot watch for %s: %s", subject, g_strerror(-result));
+    if (fd >= 0)
+        close(fd);
+    return NULL;
+}
+
+struct watcher *watcher_create(const struct watcher_host *host)
 {
     struct watcher *watcher = g_new(struct watcher, 1);
     *watcher = (struct watcher){
-        .watches = g_ptr_array_new_with_free_func(watch_destroy),
+        .host = *host,
+        .watches = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, watch_destroy),
         .descriptors = g_hash_table_new(NULL, NULL),
-        .on_change = on_change,
-        .data = data,
     };
-    watcher->fd = inotify_init1(IN_CLOEXEC | IN_NONBLOCK);
-    if (watcher->fd < 0)
-        watcher->failure = errno;
-    else
-        watcher->failure =
-            -sd_event_add_io(loop, &watcher->events, watcher->fd, EPOLLIN, on_events, watcher);
-    timer_init(&watcher->settling, loop, on_settled, watcher);
+    watcher->events = add_source(watcher, inotify_init1(IN_CLOEXEC | IN_NONBLOCK), EPOLLIN,
+                                 on_events, "changed files");
+    watcher->fd = watcher->events ? sd_event_source_get_io_fd(watcher->events) : -1;
+    watcher->mounts = add_source(watcher, open("/proc/self/mountinfo", O_RDONLY | O_CLOEXEC),
+                                 EPOLLPRI, on_mounts, "mounts");
+    timer_init(&watcher->settling, host->loop, walk_if_needed, watcher);
+    timer_init(&watcher->retry, host->loop, retry_lost_watches, watcher);
     return watcher;
 }
 
 void watcher_destroy(struct watcher *watcher)
 {
+    g_assert(!watcher->walks);
     timer_finish(&watcher->settling);
+    timer_finish(&watcher->retry);
     sd_event_source_disable_unref(watcher->events);
-    if (watcher->fd >= 0)
-        close(watcher->fd);
-    g_ptr_array_unref(watcher->watches);
+    sd_event_source_disable_unref(watcher->mounts);
+    g_hash_table_unref(watcher->watches);
     g_hash_table_unref(watcher->descriptors);
     g_free(watcher);
 }
 
-static gboolean has_path(gconstpointer watch, gconstpointer path)
-{
-    return g_str_equal(((const struct watch *)watch)->path, path);
-}
-
 void watcher_set(struct watcher *watcher, const GPtrArray *paths)
 {
-    g_autoptr(GPtrArray) old = watcher->watches;
-    watcher->watches = g_ptr_array_new_with_free_func(watch_destroy);
+    g_autoptr(GHashTable) old = watcher->watches;
+    watcher->watches = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, watch_destroy);
+    bool has_new_paths = false;
     for (guint i = 0; i < paths->len; i++) {
-        guint position;
-        if (g_ptr_array_find_with_equal_func(old, paths->pdata[i], has_path, &position)) {
-            g_ptr_array_add(watcher->watches, g_ptr_array_steal_index(old, position));
-        } else {
-            struct watch *watch = watch_create(paths->pdata[i]);
-            arm(watcher, watch);
-            g_ptr_array_add(watcher->watches, watch);
+        gpointer watch = NULL;
+        if (g_hash_table_contains(watcher->watches, paths->pdata[i]))
+            continue;
+        if (!g_hash_table_steal_extended(old, paths->pdata[i], NULL, &watch)) {
+            const struct watch fresh = {.path = g_strdup(paths->pdata[i]), .needs_walk = true};
+            watch = g_memdup2(&fresh, sizeof fresh);
+            has_new_paths = true;
         }
+        g_hash_table_insert(watcher->watches, ((struct watch *)watch)->path, watch);
     }
-    if (old->len > 0)
-        g_hash_table_foreach_remove(watcher->descriptors, remove_if_unused, watcher);
+    // A walk under way may have been given one of those descriptors.
+    if (g_hash_table_size(old) > 0 && !watcher->walks)
+        remove_unused_descriptors(watcher);
+    watcher->has_new_paths |= has_new_paths;
+    if (has_new_paths)
+        walk_if_needed(watcher);
+}
+
+bool watcher_is_ready(const struct watcher *watcher)
+{
+    return !watcher->has_new_paths;
 }

@@ -76,19 +76,21 @@ static bool choose_indexed(const GPtrArray *layers, const struct scene_config *c
 {
     g_autoptr(GError) error = NULL;
     int count = 0;
-    if (context->color_mode == COLOR_MODE_TRUECOLOR)
+    if (config->color_mode == COLOR_MODE_TRUECOLOR)
         return false;
     bool fits = count_colors(layers, &count, &error);
-    if (context->color_mode == COLOR_MODE_AUTO)
+    if (config->color_mode == COLOR_MODE_AUTO)
         return fits && count > 0 &&
                (count < kernels->max_shuffled_palette ||
                 kernels->max_shuffled_palette == PALETTE_CAPACITY ||
                 overdraw(layers, context->screen) > LAYERS_THAT_PAY_FOR_A_SLOW_LOOKUP);
-    if (!fits)
-        report_error(context->report, section_place(&config->section, "color_mode"),
-                     "indexed holds %d colours, but %s; write auto", PALETTE_CAPACITY,
-                     error->message);
-    return fits;
+    if (fits)
+        return true;
+    g_prefix_error(&error, "indexed holds %d colours, but ", PALETTE_CAPACITY);
+    struct problem *problem = build_problem(&config->section, "color_mode", NULL, error);
+    problem_append(problem, "; write auto");
+    report_add(context->report, problem);
+    return false;
 }
 
 // A backdrop is the only thing that may not fit. The rows in which it shows are then true colour.
@@ -112,27 +114,40 @@ static struct texture **texture_of(struct layer *layer, guint number)
     return layer->tilemap ? &tilemap_tile(layer->tilemap, number)->texture : &layer->texture;
 }
 
-static bool apply_to_layers(GPtrArray *layers, bool backdrops, struct merger *merger,
-                            struct cache *cache, GError **error)
+// A layer whose copy there is no memory for is broken.
+static void apply_to_layer(struct layer *layer, struct merger *merger, struct cache *cache)
 {
-    for (guint i = 0; i < layers->len; i++) {
-        struct layer *layer = layers->pdata[i];
-        for (guint j = 0; backdrops == !layer->config && j < layer_texture_count(layer); j++)
-            if (!apply_to_texture(texture_of(layer, j), merger, cache, error))
-                return false;
-    }
-    return true;
+    g_autoptr(GError) error = NULL;
+    for (guint i = 0; !error && i < layer_texture_count(layer); i++)
+        apply_to_texture(texture_of(layer, i), merger, cache, &error);
+    if (!error)
+        return;
+    layer_clear(layer);
+    layer_add_problem(layer, build_problem(&layer->config->art.section, NULL, NULL, error));
 }
 
-bool color_path_apply(GPtrArray *layers, const struct scene_config *config,
-                      const struct kernels *kernels, const struct build_context *context)
+bool color_path_apply(GPtrArray *layers, const struct kernels *kernels,
+                      const struct build_context *context)
 {
+    const struct scene_config *config = context->scene;
     bool indexed = choose_indexed(layers, config, kernels, context);
     g_autoptr(GHashTable) slots = g_hash_table_new(NULL, NULL);
     struct merger *merger = indexed ? &(struct merger){.slots = slots} : NULL;
-    GError *error = NULL;
-    if (!apply_to_layers(layers, false, merger, context->cache, &error) ||
-        !apply_to_layers(layers, true, merger, context->cache, &error))
-        build_reject(context->report, &config->section, NULL, NULL, &error);
+    for (guint i = 0; i < layers->len; i++)
+        if (((struct layer *)layers->pdata[i])->config)
+            apply_to_layer(layers->pdata[i], merger, context->cache);
+    for (guint i = 0; i < layers->len; i++) {
+        struct layer *backdrop = layers->pdata[i];
+        g_autoptr(GError) error = NULL;
+        if (!backdrop->config &&
+            !apply_to_texture(&backdrop->texture, merger, context->cache, &error))
+            report_error(context->report, section_place(&config->section, "background"), "%s",
+                         error->message);
+    }
     return indexed;
+}
+
+void color_path_leave_palette(struct layer *layer, struct cache *cache)
+{
+    apply_to_layer(layer, NULL, cache);
 }

@@ -7,7 +7,7 @@ struct subject {
     const struct screen *screen;
 };
 
-static bool lay_out(const void *data, const int natural_size[AXES], struct layout layout[AXES],
+static bool lay_out(const void *data, const double natural_size[AXES], struct layout layout[AXES],
                     GError **error)
 {
     const struct subject *subject = data;

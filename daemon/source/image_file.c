@@ -1,8 +1,7 @@
 #include "source/image_file.h"
 
-#include "base/file.h"
-#include "decode/decode.h"
-#include "source/retouch.h"
+#include "source/palette_file.h"
+#include "source/picture_reader.h"
 
 struct image_request image_request_for(const struct art_config *art, struct ratio opacity,
                                        const struct build_context *context)
@@ -14,168 +13,130 @@ struct image_request image_request_for(const struct art_config *art, struct rati
         .image.transparent = art->transparent,
         .image.frames = art->frames,
         .image.filter = art->filter,
-        .image.palette_size = context->palette_size,
         .texture = build_texture_options(context, opacity),
         .section = &art->section,
     };
-    memcpy(request.image.palette, context->palette, sizeof context->palette);
+    request.image.palette_size = palette_file_load(context, request.image.palette);
     request.texture.filter = art->filter;
     request.texture.fps = art->fps;
+    // Colours that cycle need a palette, and a successor cannot have a part of the scene's.
+    request.texture.stays_true_color = context->is_successor && art->cycles;
     return request;
 }
 
-// NULL if it is not certain that a change of the files would change the key.
-static GBytes *key_of(const struct image_request *request)
+// The path may be NULL. A failure is reported, as being about that key.
+static bool look_at(const char *path, const struct section *section, const char *key,
+                    const struct build_context *context, struct digest *digest)
 {
-    g_autofree char *stamp = file_stamp(request->path);
-    g_autofree char *mask_stamp = request->mask_path ? file_stamp(request->mask_path) : NULL;
-    if (!stamp || (request->mask_path && !mask_stamp))
-        return NULL;
+    GError *error = NULL;
+    return !path || file_set_look(context->files, path, context->versions, digest, &error) ||
+           build_reject(context->report, section, key, path, &error);
+}
+
+// With `as_decoded`, of the linked files as the decoder read them; otherwise as they are now.
+static void key_add_links(GByteArray *key, const struct image_request *request,
+                          const struct image_notes *notes, bool as_decoded,
+                          const struct build_context *context)
+{
+    g_autofree char *folder = g_path_get_dirname(request->path);
+    for (guint i = 0; i < notes->links->len; i++) {
+        const struct image_link *link = &g_array_index(notes->links, struct image_link, i);
+        g_autofree char *path = g_build_filename(folder, link->path, NULL);
+        struct digest digest;
+        file_set_look(context->files, path, context->versions, &digest, NULL);
+        key_add(key, as_decoded && link->was_read ? &link->digest : &digest, sizeof digest);
+    }
+}
+
+// Files count by their contents, so one that is copied, renamed or touched is still shared.
+static GBytes *key_of(const struct image_request *request, const struct image_notes *notes,
+                      bool as_decoded, const struct build_context *context)
+{
+    struct digest mask = {0};
+    look_at(request->mask_path, request->section, "mask", context, &mask);
     GByteArray *key = key_begin("image");
-    key_add_string(key, stamp);
-    key_add_string(key, mask_stamp);
+    key_add(key, &notes->digest, sizeof notes->digest);
+    key_add(key, &mask, sizeof mask);
     key_add(key, &request->image, sizeof request->image);
     key_add(key, &request->texture, sizeof request->texture);
     if (request->cycles)
         key_add(key, request->cycles->data, request->cycles->len * sizeof(struct cycle));
+    key_add_links(key, request, notes, as_decoded, context);
+    if (notes->uses_fonts) {
+        fonts_track();
+        key_add(key, &(unsigned){fonts_generation()}, sizeof(unsigned));
+    }
     return key_end(key);
 }
 
-struct sheet {
-    const struct layout_rule *rule;
-    int frames;
-};
-
-static void choose_size(const void *data, const int natural_size[AXES], int size[AXES])
+static struct texture *find_texture(const struct image_request *request, struct digest digest,
+                                    const struct layout_rule *rule, struct layout layout[AXES],
+                                    const struct build_context *context)
 {
-    const struct sheet *sheet = data;
-    const int frame_size[AXES] = {MAX(natural_size[X] / sheet->frames, 1), natural_size[Y]};
-    struct layout layout[AXES];
-    if (!sheet->rule->apply(sheet->rule->data, frame_size, layout, NULL))
-        return;
-    // A sheet that is reduced might no longer divide into its frames.
-    bool keeps_size = sheet->frames > 1 && layout[X].picture_size < frame_size[X];
-    for (int axis = X; axis < AXES; axis++)
-        size[axis] = keeps_size ? frame_size[axis] : layout[axis].picture_size;
-    size[X] = (int)MIN((int64_t)size[X] * sheet->frames, INT_MAX);
-}
-
-static bool need_indices(const struct image *image, GError **error)
-{
-    return image->indices ||
-           fail(error, "needs an indexed picture: a PNG with a palette, or a GIF with only one");
-}
-
-static bool apply_transparent(const struct image_request *request, struct image *image,
-                              struct report *report, GError **error)
-{
-    const struct transparent *transparent = &request->image.transparent;
-    bool by_index = transparent->by == TRANSPARENT_INDEX;
-    if (by_index && !need_indices(image, error))
-        return false;
-    bool found = by_index ? retouch_clear_index(image, (int)transparent->value)
-                          : retouch_clear_color(image, transparent->value);
-    if (!found)
-        report_warning(report, section_place(request->section, "transparent"),
-                       "no pixel of the picture has this %s", by_index ? "index" : "colour");
-    return true;
-}
-
-static bool check_cycles(const struct image_request *request, const struct image *image,
-                         GError **error)
-{
-    if (!need_indices(image, error))
-        return false;
-    if (request->image.filter == FILTER_SMOOTH)
-        return fail(error, "cannot stand beside filter = smooth, which mixes colours");
-    for (guint i = 0; i < request->cycles->len; i++) {
-        int last = g_array_index(request->cycles, struct cycle, i).last;
-        if (last >= image->palette_size)
-            return fail(error, "reaches index %d, but the palette has only %d colours", last,
-                        image->palette_size);
-    }
-    return true;
-}
-
-static bool retouch(const struct image_request *request, struct image *image,
-                    const struct image *mask, struct report *report)
-{
-    const struct image_options *options = &request->image;
-    const struct section *section = request->section;
-    GError *error = NULL;
-    if (mask && !retouch_mask(image, mask, &error))
-        return build_reject(report, section, "mask", request->mask_path, &error);
-    if (options->transparent.by != TRANSPARENT_UNSET &&
-        !apply_transparent(request, image, report, &error))
-        return build_reject(report, section, "transparent", NULL, &error);
-    if (options->palette_size > 0 && image->indices &&
-        !retouch_palette(image, options->palette, options->palette_size, &error))
-        return build_reject(report, section, "image", request->path, &error);
-    if (options->frames > 1 && !retouch_cut_frames(image, options->frames, &error))
-        return build_reject(report, section, "frames", NULL, &error);
-    if (request->cycles && !check_cycles(request, image, &error))
-        return build_reject(report, section, "cycle", NULL, &error);
-    return true;
-}
-
-// The path may be NULL. A failure is reported, as being about that key.
-static struct image *decode(const char *path, const struct size_hint *hint,
-                            const struct section *section, const char *key, struct report *report)
-{
-    GError *error = NULL;
-    struct image *image = path ? decode_file(path, hint, &error) : NULL;
-    if (error)
-        build_reject(report, section, key, path, &error);
-    return image;
-}
-
-static struct image *load(const struct image_request *request, const struct layout_rule *rule,
-                          struct report *report)
-{
-    const struct image_options *options = &request->image;
-    const struct section *section = request->section;
-    // These keys speak of the file's own pixels.
-    bool exact = request->mask_path || options->transparent.by != TRANSPARENT_UNSET ||
-                 options->filter == FILTER_NEAREST;
-    const struct sheet sheet = {.rule = rule, .frames = options->frames};
-    const struct size_hint hint = {.choose = choose_size, .data = &sheet};
-    IMAGE_SCOPED struct image *image =
-        decode(request->path, exact ? NULL : &hint, section, "image", report);
-    if (image && image->warning)
-        report_warning(report, section_place(section, "image"), "%s: %s", request->path,
-                       image->warning);
-    IMAGE_SCOPED struct image *mask = decode(request->mask_path, NULL, section, "mask", report);
-    if (!image || (request->mask_path && !mask) || !retouch(request, image, mask, report))
+    const struct texture *sample = cache_find_picture(context->cache, digest);
+    if (!sample)
         return NULL;
-    return g_steal_pointer(&image);
+    g_autoptr(GBytes) key = key_of(request, sample->notes, false, context);
+    const double *natural_size = cache_natural_size(context->cache, key);
+    if (!natural_size || !rule->apply(rule->data, natural_size, layout, NULL))
+        return NULL;
+    return cache_find_texture(context->cache, key, layout);
+}
+
+static void report_notes(const struct image_request *request, const GPtrArray *notes,
+                         enum problem_kind kind, struct report *report)
+{
+    struct place place = section_place(request->section, "image");
+    place.path = request->path;
+    for (guint i = 0; i < notes->len; i++) {
+        g_autofree char *message = g_strconcat(request->path, ": ", notes->pdata[i], NULL);
+        report_add(report, problem_create(kind, place, message));
+    }
+}
+
+static void report_what_it_lacks(const struct image_request *request, const struct texture *texture,
+                                 struct report *report)
+{
+    report_notes(request, texture->notes->losses, PROBLEM_ERROR, report);
+    report_notes(request, texture->notes->warnings, PROBLEM_WARNING, report);
+    if (texture->lacks_transparent)
+        report_warning(report, section_place(request->section, "transparent"),
+                       "no pixel of the picture has this %s",
+                       request->image.transparent.by == TRANSPARENT_INDEX ? "index" : "colour");
 }
 
 struct texture *image_file_texture(const struct image_request *request,
                                    const struct layout_rule *rule, struct layout layout[AXES],
                                    const struct build_context *context)
 {
-    g_autoptr(GBytes) key = key_of(request);
-    const int *natural_size = cache_natural_size(context->cache, key);
-    struct texture *texture = NULL;
-    if (natural_size && rule->apply(rule->data, natural_size, layout, NULL))
-        texture = cache_find_texture(context->cache, key, layout);
-    if (texture)
-        return texture;
-
-    IMAGE_SCOPED struct image *image = load(request, rule, context->report);
-    if (!image)
+    struct digest digest = {0};
+    bool has_image = look_at(request->path, request->section, "image", context, &digest);
+    if (!look_at(request->mask_path, request->section, "mask", context, NULL) || !has_image)
         return NULL;
-    GError *error = NULL;
-    if (rule->apply(rule->data, image->natural_size, layout, &error))
-        texture = cache_create_texture(context->cache, image->draws_other_files ? NULL : key, image,
-                                       &request->texture, request->cycles, layout, &error);
-    if (!texture)
-        build_reject(context->report, request->section, "image", request->path, &error);
+    struct texture *texture = find_texture(request, digest, rule, layout, context);
+    if (!texture) {
+        texture = image_load_texture(request, rule, layout, context);
+        if (!texture)
+            return NULL;
+        g_autoptr(GBytes) key = key_of(request, texture->notes, true, context);
+        cache_add_texture(context->cache, key, texture);
+    }
+    report_what_it_lacks(request, texture, context->report);
     return texture;
 }
 
-void image_file_check(const struct art_config *art, struct report *report)
+static void check_file(const char *path, const struct section *section, const char *key,
+                       const struct build_context *context)
 {
-    image_destroy(decode(art->image, NULL, &art->section, "image", report));
-    image_destroy(decode(art->mask, NULL, &art->section, "mask", report));
+    GError *error = NULL;
+    if (path)
+        image_destroy(picture_read_first_frame(path, context, &error));
+    if (error)
+        build_reject(context->report, section, key, path, &error);
+}
+
+void image_file_check(const struct art_config *art, const struct build_context *context)
+{
+    check_file(art->image, &art->section, "image", context);
+    check_file(art->mask, &art->section, "mask", context);
 }

@@ -15,14 +15,11 @@ struct layer_kind {
     const char *keys; // between spaces: a layer that sets one of them is of this kind
     enum default_depth default_depth;
 
-    // Gives the layer its layout and its pixels. Failures are reported.
+    // Gives the layer its layout and its pixels, and reports what is wrong. If it fails, they are
+    // dropped. A successor is built in the same way, with its layer's pixels in the cache.
     bool (*build)(struct layer *layer, const struct build_context *context);
-
-    // A kind that never changes has neither of these.
-    struct next_change (*next_change)(const struct layer_config *config, int64_t unix_ns);
-    // Brings a copy of an outdated layer up to date. What it cannot make anew stays as it is, with
-    // a warning. New pixels are in true colour, since the scene's palette is settled.
-    void (*build_successor)(struct layer *copy, const struct build_context *context);
+    // When a layer that shows that time is out of date. NULL if the time never matters.
+    int64_t (*next_change)(const struct layer_config *config, int64_t unix_ns);
 };
 
 extern const struct layer_kind fill_kind, image_kind, map_kind, text_kind;

@@ -1,6 +1,7 @@
 #include "source/layer_builder.h"
 
 #include "base/clock.h"
+#include "source/color_path.h"
 #include "source/fill.h"
 #include "source/image_file.h"
 #include "source/velocity.h"
@@ -15,16 +16,6 @@ static const struct layer_kind *find_kind(const struct section *section)
             kind = kinds[i];
     g_assert(kind); // or the section would be broken
     return kind;
-}
-
-static void set_times(struct layer *layer, const struct build_context *context)
-{
-    layer->built_ns = context->began_ns;
-    layer->unix_ns = context->unix_ns;
-    if (layer->kind && layer->kind->next_change)
-        layer->next_change = layer->kind->next_change(layer->config, context->unix_ns);
-    else
-        layer->next_change = (struct next_change){.unix_ns = TIME_NEVER};
 }
 
 static void warn_of_oddities(const struct layer *layer, const struct build_context *context)
@@ -46,41 +37,121 @@ static void warn_of_oddities(const struct layer *layer, const struct build_conte
                        "lies wholly outside a screen of %dx%d", size[X], size[Y]);
 }
 
-struct layer *layer_build(const struct layer_config *config, const struct build_context *context)
+static void set_times(struct layer *layer, const struct build_context *context)
 {
-    const struct screen *screen = context->screen;
+    layer->built_ns = file_set_began_ns(context->files);
+    layer->unix_ns = context->unix_ns;
+    if (layer->kind->next_change)
+        layer->next_unix_ns = layer->kind->next_change(layer->config, context->unix_ns);
+}
+
+static bool build_by_kind(struct layer *layer, const struct build_context *context)
+{
+    const struct layer_config *config = layer->config;
     // It cannot be built, but what is wrong with its files can be told now.
     if (config->art.section.broken) {
-        image_file_check(&config->art, context->report);
-        return NULL;
+        image_file_check(&config->art, context);
+        return false;
     }
-    struct layer *layer = g_atomic_rc_box_new(struct layer);
-    *layer = (struct layer){
-        .kind = find_kind(&config->art.section),
-        .config = config,
-        .origin = {screen->origin[X], screen->origin[Y]},
-        .clip = screen->clip,
-    };
+    layer->kind = find_kind(&config->art.section);
     set_times(layer, context);
-    if (!velocity_from_speed(layer->velocity, &config->art, screen, context->report) ||
-        !layer->kind->build(layer, context)) {
-        layer_unref(layer);
-        return NULL;
-    }
+    struct ratio velocity[AXES];
+    if (!velocity_from_speed(velocity, &config->art, context->screen, context->report))
+        return false;
+    memcpy(layer->velocity, velocity, sizeof velocity);
+    if (!layer->kind->build(layer, context))
+        return false;
     if (layer_texture_count(layer) > 0)
         warn_of_oddities(layer, context);
+    return true;
+}
+
+// Whichever section or file is at fault, it costs only this layer.
+static void take_problems(struct layer *layer, const GPtrArray *problems)
+{
+    for (guint i = 0; i < problems->len; i++)
+        layer_add_problem(layer, problem_copy(problems->pdata[i]));
+}
+
+// Only an edit of the INI file mends such a layer, so it is left with no kind to be built by.
+static void take_errors_of_keys(struct layer *layer, const struct config *config)
+{
+    for (guint i = 0; i < config->layer_errors->len; i++) {
+        const struct problem *problem = config->layer_errors->pdata[i];
+        if (!g_str_equal(problem->layer, layer_name(layer)))
+            continue;
+        layer_add_problem(layer, problem_copy(problem));
+        layer_clear(layer);
+        g_clear_pointer(&layer->text, g_free);
+        layer->kind = NULL;
+        layer->next_unix_ns = TIME_NEVER;
+    }
+}
+
+static void keep_last_picture(struct layer *layer, const struct build_context *context)
+{
+    const struct layer *last = cache_find_layer(context->cache, layer->config, context->screen);
+    // A new scene may have to change the colours of a tile map, which cannot be shared for that.
+    if (!last || !(last->texture || (last->tilemap && context->is_successor)))
+        return;
+    struct texture *texture = last->texture;
+    if (texture && texture->indexed && !context->is_successor)
+        texture = texture->indexed;
+    if (texture && texture == layer->texture)
+        return;
+    layer_clear(layer);
+    layer->texture = texture_ref(texture);
+    layer->tilemap = tilemap_ref(last->tilemap);
+    layer->text = g_strdup(last->text);
+    memcpy(layer->layout, last->layout, sizeof layer->layout);
+    for (guint i = 0; i < layer->problems->len; i++)
+        if (problem_rejects(layer->problems->pdata[i]))
+            problem_append(layer->problems->pdata[i], "; the last picture stays");
+}
+
+struct layer *layer_build(const struct layer_config *config, const struct build_context *context)
+{
+    struct layer *layer = layer_create(config);
+    memcpy(layer->origin, context->screen->origin, sizeof layer->origin);
+    layer->clip = context->screen->clip;
+    REPORT_SCOPED struct report *report = report_create();
+    struct build_context own = *context;
+    own.report = report;
+    own.versions = layer->files;
+
+    if (!build_by_kind(layer, &own))
+        layer_clear(layer);
+    take_problems(layer, report_problems(report));
+    take_errors_of_keys(layer, context->config);
+    if (context->is_successor)
+        color_path_leave_palette(layer, context->cache);
+    // A text has its own way to go on.
+    if (layer->kind && !layer->text && layer_is_broken(layer))
+        keep_last_picture(layer, context);
     return layer;
+}
+
+struct layer *layer_build_successor(const struct layer *layer, const struct change_event *change,
+                                    const struct build_context *context)
+{
+    if (change->file && file_set_has_versions(context->files, layer->files)) {
+        struct layer *copy = layer_copy(layer);
+        copy->built_ns = file_set_began_ns(context->files);
+        return copy;
+    }
+    cache_add_layer(context->cache, layer, context->screen);
+    struct layer *successor = layer_build(layer->config, context);
+    successor->depth = layer->depth;
+    return successor;
 }
 
 struct layer *layer_build_backdrop(uint32_t color, const int inset[AXES],
                                    const struct build_context *context, GError **error)
 {
-    struct layer *layer = g_atomic_rc_box_new0(struct layer);
-    set_times(layer, context);
+    struct layer *layer = layer_create(NULL);
     for (int axis = X; axis < AXES; axis++) {
         int size = context->screen->upright_size[axis];
         layer->layout[axis] = (struct layout){.size = size, .picture_size = size, .period = size};
-        layer->velocity[axis] = ratio_of(0, 1);
         layer->clip.start[axis] = inset[axis];
         layer->clip.end[axis] = size - inset[axis];
     }
@@ -89,19 +160,4 @@ struct layer *layer_build_backdrop(uint32_t color, const int inset[AXES],
     if (!layer->texture)
         g_clear_pointer(&layer, layer_unref);
     return layer;
-}
-
-const char *layer_config_followed_file(const struct layer_config *config)
-{
-    const struct section *section = &config->art.section;
-    const struct layer_kind *kind = section->broken ? NULL : find_kind(section);
-    return kind && kind->next_change ? kind->next_change(config, 0).file : NULL;
-}
-
-struct layer *layer_build_successor(const struct layer *layer, const struct build_context *context)
-{
-    struct layer *successor = layer_copy(layer);
-    set_times(successor, context);
-    layer->kind->build_successor(successor, context);
-    return successor;
 }

@@ -3,12 +3,11 @@
 
 #include "source/kind.h"
 
-// Failures are reported.
+// It does not fail. What is wrong is in the layer's problems, and not in the context's report.
 struct layer *layer_build(const struct layer_config *config, const struct build_context *context);
+// For a layer that is outdated, on the context's scene. At worst it looks the same.
+struct layer *layer_build_successor(const struct layer *layer, const struct change_event *change,
+                                    const struct build_context *context);
 // One colour all over the panel, except for `inset` on each side.
 struct layer *layer_build_backdrop(uint32_t color, const int inset[AXES],
                                    const struct build_context *context, GError **error);
-// The file whose saving would outdate such a layer, or NULL. The loop may call this.
-const char *layer_config_followed_file(const struct layer_config *config);
-// For a layer that is outdated. It does not fail: at worst the successor looks the same.
-struct layer *layer_build_successor(const struct layer *layer, const struct build_context *context);

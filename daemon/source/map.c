@@ -4,6 +4,8 @@
 #include "source/map_file.h"
 #include "source/tile.h"
 
+#define MAX_FILE_BYTES (16 << 20)
+
 // What a map character stands for: one cell of a tile.
 struct part {
     const struct tile_config *config;
@@ -71,7 +73,8 @@ static bool use_character(struct builder *builder, gunichar character, size_t po
         tile_build(&tile, part->config, builder->layer, builder->map->size, builder->context);
     g_array_append_val(tiles, tile);
     g_hash_table_insert(builder->numbers, config, GUINT_TO_POINTER(tiles->len));
-    g_hash_table_add(builder->context->used_tiles, config);
+    if (builder->context->used_tiles)
+        g_hash_table_add(builder->context->used_tiles, config);
     return loaded;
 }
 
@@ -112,12 +115,13 @@ static int pattern_origin(const struct builder *builder, const struct part *part
                           const struct tile *tile, enum axis axis, int cell)
 {
     int64_t corner = (int64_t)(cell - part->cell[axis]) * builder->layer->config->cell[axis];
+    int tile_size = image_whole_pixels(tile->texture->natural_size[axis]);
     if (tile_is_one_character(part->config))
-        corner -= corner % tile->texture->natural_size[axis];
+        corner -= corner % tile_size;
     // At a fractional scale, copies of a tile differ in size by a pixel. One that shifts must not
     // start anew with each, or it would shimmer as the joints pass over it.
     if (tile_shifts(part->config, axis))
-        corner = floor_modulo(corner, tile->texture->natural_size[axis]);
+        corner = floor_modulo(corner, tile_size);
     return to_screen(builder, axis, corner);
 }
 
@@ -148,7 +152,8 @@ static bool build_tilemap(struct layer *layer, const struct map *map,
                           const struct build_context *context, GError **error)
 {
     const int *cell = layer->config->cell;
-    const int natural_size[AXES] = {map->size[X] * cell[X], map->size[Y] * cell[Y]};
+    const double natural_size[AXES] = {(double)map->size[X] * cell[X],
+                                       (double)map->size[Y] * cell[Y]};
     if (!layout_layer(layer->layout, layer->config, natural_size, context->screen, error))
         return false;
     g_autoptr(GHashTable) parts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
@@ -176,12 +181,20 @@ static bool build_tilemap(struct layer *layer, const struct map *map,
     return grid_fill_tilemap(&grid, &context->screen->rotation, layer->tilemap, error);
 }
 
+static bool read_map(struct map *map, const struct build_context *context, const char *path,
+                     GError **error)
+{
+    g_auto(GStrv) lines = build_read_lines(context, path, MAX_FILE_BYTES, error);
+    return lines && map_parse(map, lines, error);
+}
+
 static bool build(struct layer *layer, const struct build_context *context)
 {
     const struct layer_config *config = layer->config;
     struct map map = {0};
     GError *error = NULL;
-    bool built = map_load(&map, config->map, &error) && build_tilemap(layer, &map, context, &error);
+    bool built =
+        read_map(&map, context, config->map, &error) && build_tilemap(layer, &map, context, &error);
     if (error)
         build_reject(context->report, &config->art.section, "map", config->map, &error);
     map_finish(&map);

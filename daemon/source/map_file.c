@@ -1,10 +1,7 @@
 #include "source/map_file.h"
 
-#include "base/file.h"
 #include "base/image.h"
 #include "base/memory.h"
-
-#define MAX_FILE_BYTES (16 << 20)
 
 bool map_parse(struct map *map, char **lines, GError **error)
 {
@@ -33,12 +30,6 @@ bool map_parse(struct map *map, char **lines, GError **error)
         }
     }
     return map->cells != NULL;
-}
-
-bool map_load(struct map *map, const char *path, GError **error)
-{
-    g_auto(GStrv) lines = file_read_lines(path, MAX_FILE_BYTES, error);
-    return lines && map_parse(map, lines, error);
 }
 
 void map_finish(struct map *map)

@@ -11,6 +11,5 @@ struct map {
     gunichar *cells; // row by row; short lines are filled up with MAP_CLEAR
 };
 
-bool map_load(struct map *map, const char *path, GError **error);
 bool map_parse(struct map *map, char **lines, GError **error);
 void map_finish(struct map *map);

@@ -2,8 +2,7 @@
 
 #include <string.h>
 
-#include "base/file.h"
-#include "decode/decode.h"
+#include "source/picture_reader.h"
 
 #define MAX_TEXT_BYTES (1 << 20)
 
@@ -74,20 +73,40 @@ int palette_file_parse(GBytes *contents, uint32_t colors[PALETTE_CAPACITY], GErr
     return parse_colors(lines, colors, &count, error) ? count : 0;
 }
 
-int palette_file_load(const char *path, uint32_t colors[PALETTE_CAPACITY], GError **error)
+static int read_colors(const char *path, const struct build_context *context,
+                       uint32_t colors[PALETTE_CAPACITY], GError **error)
 {
-    g_autoptr(GBytes) contents = file_read(path, MAX_TEXT_BYTES, NULL);
+    g_autoptr(GBytes) contents = build_read(context, path, MAX_TEXT_BYTES, NULL);
     int count = contents ? palette_file_parse(contents, colors, error) : PALETTE_NOT_TEXT;
     if (count != PALETTE_NOT_TEXT)
         return count;
 
-    IMAGE_SCOPED struct image *image = decode_file(path, NULL, error);
+    IMAGE_SCOPED struct image *image = picture_read_first_frame(path, context, error);
     if (!image && contents)
         g_prefix_error(error, "is not a GIMP .gpl or JASC .pal file in UTF-8, and ");
     if (image && !image->indices)
         error_set(error, "is a picture without a palette; save it as an indexed PNG or GIF");
     if (!image || !image->indices)
         return 0;
-    memcpy(colors, image->palette, sizeof image->palette);
+    memcpy(colors, image->palette, (size_t)image->palette_size * sizeof *colors);
     return image->palette_size;
+}
+
+int palette_file_load(const struct build_context *context, uint32_t colors[PALETTE_CAPACITY])
+{
+    const char *path = context->scene->palette;
+    if (!path)
+        return 0;
+    GError *error = NULL;
+    struct digest digest;
+    int count = 0;
+    if (file_set_look(context->files, path, context->versions, &digest, &error))
+        count = cache_find_palette(context->cache, digest, colors);
+    if (count == 0 && !error)
+        count = read_colors(path, context, colors, &error);
+    if (error)
+        build_reject(context->report, &context->scene->section, "palette", path, &error);
+    else
+        cache_add_palette(context->cache, digest, colors, count);
+    return count;
 }

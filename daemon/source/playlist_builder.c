@@ -6,36 +6,64 @@
 #include "source/color_path.h"
 #include "source/layer_builder.h"
 #include "source/palette_file.h"
+#include "source/predecode.h"
 
 #define MAX_DEFAULT_DEPTH 100
 
 static void add_backdrop(struct scene *scene, uint32_t color, const int inset[AXES],
                          const struct build_context *context)
 {
-    GError *error = NULL;
+    g_autoptr(GError) error = NULL;
     struct layer *layer = layer_build_backdrop(color, inset, context, &error);
     if (layer)
         g_ptr_array_add(scene->layers, layer);
     else
-        build_reject(context->report, &scene->config->section, "background", NULL, &error);
+        report_error(context->report, section_place(&scene->config->section, "background"), "%s",
+                     error->message);
 }
 
-static void add_layers(struct scene *scene, const struct build_context *context)
+static void add_backdrops(struct scene *scene, const struct build_context *context)
 {
-    const struct scene_config *config = scene->config;
     const int *margin = scene->screen.margin;
-    if (margin[X] > 0 || margin[Y] > 0 || config->background < COLOR_BLACK)
+    uint32_t background = scene->config->background;
+    if (margin[X] > 0 || margin[Y] > 0 || background < COLOR_BLACK)
         add_backdrop(scene, COLOR_BLACK, (const int[AXES]){0}, context);
-    add_backdrop(scene, config->background, margin, context);
+    add_backdrop(scene, background, margin, context);
+}
 
+static void add_jobs(GArray *jobs, const struct build_context *context)
+{
+    char **names = context->scene->layers;
     const GPtrArray *all = context->config->layers;
-    guint count = config->layers ? g_strv_length(config->layers) : all->len;
-    for (guint i = 0; i < count; i++) {
-        const struct layer_config *layer_config =
-            config->layers ? sections_find(all, config->layers[i]) : all->pdata[i];
-        struct layer *layer = layer_config ? layer_build(layer_config, context) : NULL;
-        if (layer)
-            g_ptr_array_add(scene->layers, layer);
+    for (guint i = 0; names ? names[i] != NULL : i < all->len; i++) {
+        const struct layer_job job = {
+            .config = names ? sections_find(all, names[i]) : all->pdata[i],
+            .context = context,
+        };
+        if (job.config)
+            g_array_append_val(jobs, job);
+    }
+}
+
+// Nobody need mend a layer now that will never show again, or that was broken before this edit.
+static void report_layer(const struct layer *layer, bool has_expired,
+                         const struct build_context *context)
+{
+    if (layer->problems->len == 0)
+        return;
+    bool is_excused = has_expired || cache_has_broken_layer(context->cache, layer->config);
+    if (is_excused && !layer->kind)
+        report_excuse(context->report, layer_name(layer));
+    for (guint i = 0; i < layer->problems->len; i++) {
+        struct problem *problem = problem_copy(layer->problems->pdata[i]);
+        if (is_excused)
+            problem->kind = MAX(problem->kind, PROBLEM_EXCUSED);
+        if (problem->need.kept == 0) {
+            report_add(context->report, problem);
+            continue;
+        }
+        shortfall_add(context->shortfall, problem);
+        problem_destroy(problem);
     }
 }
 
@@ -63,26 +91,54 @@ static void choose_depths(const struct scene *scene)
     }
 }
 
-// It takes a copy of the context, to add its own part to.
-static struct scene *scene_build(const struct scene_config *config, const struct target *target,
-                                 struct build_context context)
+// Its pictures report what is wrong with it. This is for a scene that has none.
+static void check_palette(const struct scene *scene, const struct build_context *context)
 {
-    struct screen screen;
-    screen_init(&screen, &target->panel, config_wall(context.config), target->display, config,
-                context.report);
-    context.screen = &screen;
-    context.color_mode = config->color_mode;
-    GError *error = NULL;
-    if (config->palette)
-        context.palette_size = palette_file_load(config->palette, context.palette, &error);
-    if (error)
-        build_reject(context.report, &config->section, "palette", config->palette, &error);
+    for (guint i = 0; i < scene->layers->len; i++) {
+        const struct layer_config *config = scene_layer(scene, i)->config;
+        if (config && (config->art.image || config->map))
+            return;
+    }
+    palette_file_load(context, (uint32_t[PALETTE_CAPACITY]){0});
+}
 
-    struct scene *scene = scene_create(config, &screen);
-    add_layers(scene, &context);
+static void fill_scene(struct scene *scene, const GArray *jobs, bool has_expired,
+                       const struct kernels *kernels, const struct build_context *context)
+{
+    for (guint i = 0; i < jobs->len; i++) {
+        const struct layer_job *job = &g_array_index(jobs, struct layer_job, i);
+        if (job->context != context)
+            continue;
+        struct layer *layer = layer_build(job->config, context);
+        g_ptr_array_add(scene->layers, layer);
+        report_layer(layer, has_expired, context);
+    }
+    check_palette(scene, context);
     choose_depths(scene);
-    scene->indexed = color_path_apply(scene->layers, config, target->kernels, &context);
-    return scene;
+    scene->indexed = color_path_apply(scene->layers, kernels, context);
+    // That may have broken some more.
+    for (guint i = 0; i < scene->layers->len; i++)
+        report_layer(scene_layer(scene, i), has_expired, context);
+}
+
+static void fill_scenes(const struct playlist *playlist, const struct build_context *context)
+{
+    guint count = playlist->scenes->len;
+    g_autofree struct build_context *contexts = g_new(struct build_context, count);
+    g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(struct layer_job));
+    for (guint i = 0; i < count; i++) {
+        struct scene *scene = playlist->scenes->pdata[i];
+        contexts[i] = *context;
+        contexts[i].scene = scene->config;
+        contexts[i].screen = &scene->screen;
+        add_backdrops(scene, &contexts[i]);
+        add_jobs(jobs, &contexts[i]);
+    }
+    predecode_layers(jobs);
+    uint64_t expired = schedule_expired_scenes(playlist, context->unix_ns);
+    for (int i = 0; i < (int)count; i++)
+        fill_scene(playlist_scene(playlist, i), jobs, scenes_have(expired, i),
+                   playlist->target.kernels, &contexts[i]);
 }
 
 static void warn_of_unused_tiles(const struct build_context *context)
@@ -103,17 +159,41 @@ struct playlist *playlist_build(struct config *config, const struct target *targ
     own.used_tiles = used_tiles;
 
     struct playlist *playlist = playlist_create(config, target);
-    for (guint i = 0; i < config->scenes->len; i++)
-        if (display_config_shows(target->display, config->scenes->pdata[i]))
-            g_ptr_array_add(playlist->scenes, scene_build(config->scenes->pdata[i], target, own));
-    if (report_error_count(context->report) > 0) {
+    for (guint i = 0; i < config->scenes->len; i++) {
+        const struct scene_config *scene = config->scenes->pdata[i];
+        struct screen screen;
+        if (!display_config_shows(target->display, scene))
+            continue;
+        screen_init(&screen, &target->panel, config_wall(config), target->display, scene,
+                    context->report);
+        g_ptr_array_add(playlist->scenes, scene_create(scene, &screen));
+    }
+    fill_scenes(playlist, &own);
+    if (report_is_fatal(context->report)) {
         playlist_unref(playlist);
         return NULL;
     }
-    schedule_warn_of_gap(playlist, context->unix_ns, context->report);
-    if (playlist->scenes->len == config->scenes->len)
+    playlist_find_depleted(playlist);
+    schedule_warn(playlist, context->unix_ns, context->report);
+    if (playlist->scenes->len == config->scenes->len && report_error_count(context->report) == 0)
         warn_of_unused_tiles(&own);
     return playlist;
+}
+
+// Each is told once for as long as it lasts, and not with every tick or save.
+static void report_new_problems(const struct layer *successor, const struct layer *layer,
+                                struct report *report)
+{
+    for (guint i = 0; i < successor->problems->len; i++) {
+        bool is_new = true;
+        for (guint j = 0; j < layer->problems->len; j++)
+            is_new &= !problem_equal(successor->problems->pdata[i], layer->problems->pdata[j]);
+        if (!is_new)
+            continue;
+        struct problem *problem = problem_copy(successor->problems->pdata[i]);
+        problem->kind = MAX(problem->kind, PROBLEM_EXCUSED);
+        report_add(report, problem);
+    }
 }
 
 GHashTable *playlists_build_successors(const GPtrArray *playlists,
@@ -121,6 +201,7 @@ GHashTable *playlists_build_successors(const GPtrArray *playlists,
 {
     BUILD_CONTEXT_SCOPED struct build_context context;
     build_context_init(&context, change->unix_ns, report);
+    context.is_successor = true;
     // It holds the old layers too, or new ones could come to have their addresses.
     GHashTable *successors = g_hash_table_new_full(NULL, NULL, layer_unref, layer_unref);
     for (guint i = 0; i < playlists->len; i++) {
@@ -129,9 +210,11 @@ GHashTable *playlists_build_successors(const GPtrArray *playlists,
         while (playlist_next_layer(&each)) {
             if (!layer_is_outdated(each.layer, change))
                 continue;
+            context.scene = each.scene->config;
             context.screen = &each.scene->screen;
-            g_hash_table_insert(successors, layer_ref(each.layer),
-                                layer_build_successor(each.layer, &context));
+            struct layer *successor = layer_build_successor(each.layer, change, &context);
+            report_new_problems(successor, each.layer, report);
+            g_hash_table_insert(successors, layer_ref(each.layer), successor);
         }
     }
     return successors;

@@ -20,9 +20,24 @@ struct filter {
     struct tap *taps;
 };
 
-static bool filter_init(struct filter *filter, int source_size, const struct resample_axis *axis,
-                        GError **error)
+static bool filter_init_nearest(struct filter *filter, int source_size,
+                                const struct resample_axis *axis, GError **error)
 {
+    filter->width = 1;
+    filter->taps = memory_allocate((uint64_t)axis->count * sizeof *filter->taps, error);
+    for (int i = 0; filter->taps && i < axis->count; i++)
+        filter->taps[i] = (struct tap){
+            .source = resample_nearest(axis->first + i, axis->scaled_size, source_size),
+            .weight = 1,
+        };
+    return filter->taps != NULL;
+}
+
+static bool filter_init(struct filter *filter, int source_size, const struct resample_axis *axis,
+                        bool smooth, GError **error)
+{
+    if (!smooth)
+        return filter_init_nearest(filter, source_size, axis, error);
     // Linear interpolation is the average over a box of one source pixel, so one rule serves both.
     double step = (double)source_size / axis->scaled_size, box = MAX(step, 1);
     filter->width = (int)ceil(box) + (source_size % axis->scaled_size != 0);
@@ -110,14 +125,14 @@ static void resample_frames(const struct image *source, struct image *result,
 }
 
 struct image *resample(const struct image *source, const struct resample_axis axes[AXES],
-                       GError **error)
+                       bool smooth, GError **error)
 {
     struct image *result =
         image_create(axes[X].count, axes[Y].count, source->frame_count, false, error);
     struct filter filters[AXES] = {{0}};
     MEMORY_SCOPED channels *work = NULL;
-    if (result && filter_init(&filters[X], source->size[X], &axes[X], error) &&
-        filter_init(&filters[Y], source->size[Y], &axes[Y], error) &&
+    if (result && filter_init(&filters[X], source->size[X], &axes[X], smooth, error) &&
+        filter_init(&filters[Y], source->size[Y], &axes[Y], smooth, error) &&
         (work = memory_allocate(3 * sizeof *work * (uint64_t)axes[X].count, error)))
         resample_frames(source, result, filters, work);
     else

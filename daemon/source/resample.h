@@ -1,5 +1,5 @@
-// Smooth scaling of premultiplied pixels: it averages when shrinking, and interpolates when
-// enlarging.
+// Scales premultiplied pixels. Smoothly, it averages when shrinking and interpolates when
+// enlarging; otherwise it takes the nearest pixel.
 #pragma once
 
 #include "base/image.h"
@@ -11,4 +11,10 @@ struct resample_axis {
 };
 
 struct image *resample(const struct image *source, const struct resample_axis axes[AXES],
-                       GError **error);
+                       bool smooth, GError **error);
+
+// The source's pixel that lies under the middle of a scaled one.
+static inline int resample_nearest(int64_t scaled, int scaled_size, int source_size)
+{
+    return (int)((2 * scaled + 1) * source_size / (2LL * scaled_size));
+}

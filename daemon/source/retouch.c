@@ -85,12 +85,10 @@ static void stack_frames(void *to, const void *from, const struct image *cut, si
 
 bool retouch_cut_frames(struct image *image, int count, GError **error)
 {
-    if (image->frame_count > 1)
-        return fail(error, "the picture is an animation already, with %d frames of its own",
-                    image->frame_count);
-    if (image->natural_size[X] % count != 0)
+    int width = image_whole_pixels(image->natural_size[X]);
+    if (width % count != 0)
         return fail(error, "the picture is %d pixels wide, which does not divide into %d frames",
-                    image->natural_size[X], count);
+                    width, count);
     IMAGE_SCOPED struct image *cut =
         image_create(image->size[X] / count, image->size[Y], count, image->indices, error);
     if (!cut)

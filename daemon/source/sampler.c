@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
+#include "source/resample.h"
 
 // A short period is stored several times over, so that drawing it takes few and long segments.
 #define MIN_STORED_PERIOD 512
@@ -31,7 +32,7 @@ static bool map_axis(struct sampler *sampler, enum axis axis, const struct image
         int64_t in_picture = in_box - layout->picture_start;
         bool outside = in_box < 0 || in_box >= layout->size || in_picture < 0 ||
                        in_picture >= layout->picture_size;
-        int64_t nearest = (2 * in_picture + 1) * image->size[source] / (2LL * layout->picture_size);
+        int nearest = resample_nearest(in_picture, layout->picture_size, image->size[source]);
         sampler->offsets[axis][i] =
             outside ? OUTSIDE : (ptrdiff_t)nearest * (source == X ? 1 : image->size[X]);
     }

@@ -3,57 +3,110 @@
 #include "source/resample.h"
 #include "source/sampler.h"
 
-static void premultiply_image(struct image *image, const struct texture *texture)
+// A picture in greys has at most 256 colours, whatever it shows. Pixel art has few of them.
+#define MAX_GREYS_IN_PIXEL_ART 32
+
+static uint32_t opacity_of(const struct texture_options *options)
 {
-    bool cycles[PALETTE_CAPACITY] = {false};
-    for (guint i = 0; texture->cycles && i < texture->cycles->len; i++) {
-        const struct cycle *cycle = &g_array_index(texture->cycles, struct cycle, i);
+    return (uint32_t)ratio_round(ratio_times(options->opacity, FULL_OPACITY));
+}
+
+static void premultiply_image(struct image *image, uint32_t opacity, const GArray *cycles)
+{
+    bool cycling[PALETTE_CAPACITY] = {false};
+    for (guint i = 0; cycles && i < cycles->len; i++) {
+        const struct cycle *cycle = &g_array_index(cycles, struct cycle, i);
         for (int index = cycle->first; index <= cycle->last; index++)
-            cycles[index] = true;
+            cycling[index] = true;
     }
-    uint64_t opacity = texture->opacity;
     for (size_t i = 0, count = image_pixel_count(image); i < count; i++) {
         uint32_t color = color_premultiply(image->pixels[i], opacity);
-        if (texture->cycles && color != COLOR_CLEAR && cycles[image->indices[i]])
+        if (cycles && color != COLOR_CLEAR && cycling[image->indices[i]])
             color = cycling_color(image->indices[i], color_alpha(image->pixels[i]));
         image->pixels[i] = color;
     }
 }
 
-static bool scales_smoothly(const struct image *image, enum filter filter,
+static bool is_grey(uint32_t color)
+{
+    return color_channel(color, 0) == color_channel(color, 1) &&
+           color_channel(color, 1) == color_channel(color, 2);
+}
+
+static bool is_photograph(const struct image *image)
+{
+    struct color_table colors = {0};
+    if (image->is_photo)
+        return true;
+    if (!color_table_add_image(&colors, image))
+        return !image->indices;
+    for (int i = 0; i < colors.count; i++)
+        if (!is_grey(colors.values[i]))
+            return false;
+    return colors.count > MAX_GREYS_IN_PIXEL_ART;
+}
+
+static bool is_reduced(const struct image *image, const struct layout layout[AXES])
+{
+    return layout[X].picture_size < image->size[X] || layout[Y].picture_size < image->size[Y];
+}
+
+static bool keeps_size(const struct image *image, const struct layout layout[AXES])
+{
+    return layout[X].picture_size == image->size[X] && layout[Y].picture_size == image->size[Y];
+}
+
+static bool scales_smoothly(const struct image *image, enum filter filter, const GArray *cycles,
                             const struct layout layout[AXES])
 {
-    int growth[AXES] = {layout[X].picture_size - image->size[X],
-                        layout[Y].picture_size - image->size[Y]};
-    if (growth[X] == 0 && growth[Y] == 0)
+    if (cycles || keeps_size(image, layout))
         return false;
     if (filter != FILTER_AUTO)
         return filter == FILTER_SMOOTH;
-    return growth[X] < 0 || growth[Y] < 0 ||
-           !(image->indices || color_table_add_image(&(struct color_table){0}, image));
+    return is_reduced(image, layout) || is_photograph(image);
 }
 
-// Scales only what the box shows, and changes the layout to suit the result.
-static struct image *scale_smoothly(const struct image *image, struct layout layout[AXES],
-                                    GError **error)
+// The part of the scaled picture that the box shows.
+static struct resample_axis shown_part(const struct layout *layout)
 {
-    struct resample_axis axes[AXES];
-    for (int axis = X; axis < AXES; axis++) {
-        struct layout *side = &layout[axis];
-        int first = MAX(-side->picture_start, 0);
-        axes[axis] = (struct resample_axis){
-            .scaled_size = side->picture_size,
-            .first = first,
-            .count = MIN(side->picture_size, side->size - side->picture_start) - first,
-            .wraps = layout_is_seamless(side),
-        };
-        side->picture_start = MAX(side->picture_start, 0);
-        side->picture_size = axes[axis].count;
-    }
-    struct image *scaled = resample(image, axes, error);
-    if (!scaled)
+    int first = MAX(-layout->picture_start, 0);
+    return (struct resample_axis){
+        .scaled_size = layout->picture_size,
+        .first = first,
+        .count = MIN(layout->picture_size, layout->size - layout->picture_start) - first,
+        .wraps = layout_is_seamless(layout),
+    };
+}
+
+// Scales only what the box shows.
+static struct image *scale(const struct image *image, const struct layout layout[AXES], bool smooth,
+                           GError **error)
+{
+    const struct resample_axis axes[AXES] = {shown_part(&layout[X]), shown_part(&layout[Y])};
+    struct image *scaled = resample(image, axes, smooth, error);
+    if (!scaled) {
         g_prefix_error(error, "once scaled, it ");
+        return NULL;
+    }
+    scaled->is_scaled = true;
+    memcpy(scaled->natural_size, image->natural_size, sizeof scaled->natural_size);
+    memcpy(scaled->palette, image->palette, sizeof scaled->palette);
     return scaled;
+}
+
+bool texture_shrink_frame(struct image **frame, const struct texture_options *options,
+                          const GArray *cycles, const struct layout layout[AXES], GError **error)
+{
+    // How a picture is enlarged depends on the colours of all its frames.
+    int64_t shown = (int64_t)shown_part(&layout[X]).count * shown_part(&layout[Y]).count;
+    if (shown >= (int64_t)image_frame_pixels(*frame) ||
+        !(is_reduced(*frame, layout) || keeps_size(*frame, layout)))
+        return true;
+    IMAGE_SCOPED struct image *whole = *frame;
+    bool smooth = scales_smoothly(whole, options->filter, cycles, layout);
+    premultiply_image(whole, opacity_of(options), cycles);
+    *frame = scale(whole, layout, smooth, error);
+    return *frame != NULL;
 }
 
 static bool has_translucent_pixel(const struct image *image)
@@ -81,7 +134,12 @@ static bool make_bitmaps(struct texture *texture, struct image *image, const str
     } else if (wanted && options->color_mode == COLOR_MODE_INDEXED) {
         texture->color_count = count_opaque_colors(image);
     }
-    return sampler_make_bitmaps(texture->frames, image, format, layout,
+    struct layout shown[AXES] = {layout[X], layout[Y]};
+    for (int axis = X; image->is_scaled && axis < AXES; axis++) {
+        shown[axis].picture_start = MAX(layout[axis].picture_start, 0);
+        shown[axis].picture_size = image->size[axis];
+    }
+    return sampler_make_bitmaps(texture->frames, image, format, shown,
                                 rotation_by(options->degrees), error);
 }
 
@@ -115,18 +173,18 @@ struct texture *texture_create(struct image *image, const struct texture_options
     texture->frame_count = image->frame_count;
     texture->frames = g_new0(struct bitmap *, image->frame_count);
     texture->frame_ends = g_new(int64_t, image->frame_count);
-    texture->opacity = (uint32_t)ratio_round(ratio_times(options->opacity, FULL_OPACITY));
+    texture->opacity = opacity_of(options);
     memcpy(texture->source_palette, image->palette, sizeof image->palette);
     for (int i = 0; i < PALETTE_CAPACITY; i++)
         texture->slots[i] = (uint8_t)i;
     set_timing(texture, image, options, cycles);
 
-    struct layout shown[AXES] = {layout[X], layout[Y]};
-    bool smooth = !cycles && scales_smoothly(image, options->filter, layout);
-    premultiply_image(image, texture);
-    IMAGE_SCOPED struct image *scaled = smooth ? scale_smoothly(image, shown, error) : NULL;
+    bool smooth = !image->is_scaled && scales_smoothly(image, options->filter, cycles, layout);
+    if (!image->is_scaled)
+        premultiply_image(image, texture->opacity, cycles);
+    IMAGE_SCOPED struct image *scaled = smooth ? scale(image, layout, true, error) : NULL;
     if ((smooth && !scaled) ||
-        !make_bitmaps(texture, smooth ? scaled : image, shown, options, error))
+        !make_bitmaps(texture, smooth ? scaled : image, layout, options, error))
         g_clear_pointer(&texture, texture_unref);
     return texture;
 }
@@ -150,6 +208,7 @@ struct texture *texture_translate(struct texture *texture, const uint8_t *slots,
 {
     struct texture *copy = g_atomic_rc_box_dup(sizeof *texture, texture);
     copy->key = texture->key ? g_bytes_ref(texture->key) : NULL;
+    copy->notes = image_notes_ref(texture->notes);
     copy->indexed = slots ? NULL : texture_ref(texture);
     copy->frames = g_new0(struct bitmap *, texture->frame_count);
     copy->frame_ends =

@@ -19,6 +19,10 @@ END_KEY_STRUCT
 struct texture *texture_create(struct image *image, const struct texture_options *options,
                                GArray *cycles, const struct layout layout[AXES], GError **error);
 
+// Replaces a frame of an animation by what the texture will show of it, if that is smaller.
+bool texture_shrink_frame(struct image **frame, const struct texture_options *options,
+                          const GArray *cycles, const struct layout layout[AXES], GError **error);
+
 // A copy of an indexed texture, in which colour i has the index slots[i]; or in true colour, for
 // NULL.
 struct texture *texture_translate(struct texture *texture, const uint8_t *slots, GError **error);

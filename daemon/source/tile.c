@@ -1,6 +1,5 @@
 #include "source/tile.h"
 
-#include "base/file.h"
 #include "source/charset.h"
 #include "source/image_file.h"
 #include "source/velocity.h"
@@ -27,23 +26,27 @@ static bool check_size(const struct tile_config *config, const int cell[AXES], c
 
 // At a fractional scale some cells are a pixel larger than others. A tile that stays on the grid
 // is made large enough for those, or its opposite edge would show as a hairline.
-static bool lay_out(const void *data, const int natural_size[AXES], struct layout layout[AXES],
+static bool lay_out(const void *data, const double natural_size[AXES], struct layout layout[AXES],
                     GError **error)
 {
     const struct subject *subject = data;
+    const int pixels[AXES] = {image_whole_pixels(natural_size[X]),
+                              image_whole_pixels(natural_size[Y])};
     struct ratio size[AXES];
     for (int axis = X; axis < AXES; axis++) {
-        size[axis] = ratio_times(subject->map->layout[axis].scale, natural_size[axis]);
+        size[axis] = ratio_times(subject->map->layout[axis].scale, pixels[axis]);
         if (!tile_shifts(subject->config, axis))
             size[axis] = ratio_of(ratio_ceil_times(size[axis], 1), 1);
     }
-    return check_size(subject->config, subject->map->config->cell, natural_size, error) &&
+    return check_size(subject->config, subject->map->config->cell, pixels, error) &&
            layout_pattern(layout, size, error);
 }
 
 static struct texture *charset_texture(const struct subject *subject,
-                                       const struct texture_options *options, struct report *report)
+                                       const struct texture_options *options,
+                                       const struct build_context *context)
 {
+    struct report *report = context->report;
     const struct tile_config *config = subject->config;
     const struct section *section = &config->art.section;
     const struct charset_tile shape = {
@@ -60,7 +63,7 @@ static struct texture *charset_texture(const struct subject *subject,
         return NULL;
     }
     GError *error = NULL;
-    g_autoptr(GBytes) charset = file_read(config->charset, MAX_CHARSET_BYTES, &error);
+    g_autoptr(GBytes) charset = build_read(context, config->charset, MAX_CHARSET_BYTES, &error);
     IMAGE_SCOPED struct image *image = charset ? charset_draw(charset, &shape, &error) : NULL;
     struct layout layout[AXES];
     struct texture *texture = NULL;
@@ -76,7 +79,7 @@ bool tile_build(struct tile *tile, const struct tile_config *config, const struc
 {
     const struct art_config *art = &config->art;
     *tile = (struct tile){.name = g_strdup(art->section.name), .follow = config->follow};
-    if (art->section.broken)
+    if (art->section.broken) // which is fatal, and has been reported
         return false;
     // A tile of several characters stands where it was put, so only a map of whole tiles lets it
     // run on.
@@ -91,7 +94,7 @@ bool tile_build(struct tile *tile, const struct tile_config *config, const struc
         request.texture.filter = map->config->art.filter;
     struct layout layout[AXES];
     if (config->charset)
-        tile->texture = charset_texture(&subject, &request.texture, context->report);
+        tile->texture = charset_texture(&subject, &request.texture, context);
     else
         tile->texture = image_file_texture(&request, &rule, layout, context);
     return tile->texture &&

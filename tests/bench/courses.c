@@ -2,6 +2,7 @@
 #include <png.h>
 #include <string.h>
 
+#include "base/file.h"
 #include "decode/decode.h"
 #include "race.h"
 
@@ -154,7 +155,9 @@ struct course *course_load(char **paths, int width, int height)
     struct course *course = NULL;
     for (int i = 0; paths[i] && i < MAX_SHEETS; i++) {
         g_autoptr(GError) error = NULL;
-        IMAGE_SCOPED struct image *image = decode_file(paths[i], NULL, &error);
+        GBytes *contents = file_read(paths[i], FILE_MAX_BYTES, &error);
+        IMAGE_SCOPED struct image *image =
+            contents ? decode_first_frame(contents, paths[i], &error) : NULL;
         if (!image)
             g_error("%s: %s", paths[i], error->message);
         if (!course)

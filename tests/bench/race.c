@@ -63,13 +63,14 @@ static void enter_parallaxd(struct race *race, const char *ini, const char *cap)
 {
     const struct kernels *kernels = kernels_choose(cap, NULL);
     REPORT_SCOPED struct report *report = report_create();
-    struct config *config = config_load(ini, report);
     const struct target target = {.panel = race->screen->panel, .kernels = kernels};
     BUILD_CONTEXT_SCOPED struct build_context context;
     build_context_init(&context, 0, report);
+    struct config *config = config_load(ini, context.files, report);
     struct playlist *playlist =
         config && kernels ? playlist_build(config, &target, &context) : NULL;
-    if (!playlist)
+    shortfall_report(context.shortfall, report);
+    if (!playlist || report_error_count(report) > 0)
         g_error("cannot load the scene: %s", report_text(report));
     struct entrant *entrant = &race->entrants[race->count++];
     *entrant = (struct entrant){.name = kernels->name};

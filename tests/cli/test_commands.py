@@ -65,7 +65,7 @@ def test_a_reload_keeps_the_turn(sign, start):
 
 
 @pytest.mark.parametrize("hours, command, by_hours, held", [
-    ("always", "off", "red", "off"), ("2025-01-01", "on", "off", "red")])
+    ("always", "off", "red", "off"), ("2199-01-01", "on", "off", "red")])
 def test_power_holds_until_resume(sign, start, hours, command, by_hours, held):
     sign.write(section("display", f"hours = {hours}") + THREE)
     daemon = start()

@@ -91,7 +91,8 @@ def test_card_follows_the_problem_and_the_log_tells_each_once(sign, serve):
 
 
 def test_warnings_do_not_crowd_out_the_error(sign, serve):
-    sign.write("".join(section(f"layer w{i}", "fill = red; gap = 1") for i in range(9)) + BAD)
+    sign.write("".join(section(f"layer w{i}", "fill = red; gap = 1") for i in range(9))
+               + section("scene", "fade = fast"))
     daemon = serve()
     assert "warning" in daemon.status()["error"].splitlines()[0]
     assert '"fast"' in daemon.texts()["card"] and '"fast"' in daemon.ready["STATUS"]

@@ -187,7 +187,10 @@ def test_svg_reaches_only_its_own_folder(sign, target, seen):
     write_svg(sign.path / "art/art.svg",
               f'<image width="4" height="2" xlink:href="{target.format(folder=sign.path)}"/>')
     write_layer(sign, "image = art/art.svg")
-    assert sign.render((4, 2)).any() == seen
+    if seen:
+        assert sign.render((4, 2)).all()
+    else:
+        assert_names(sign, sign.rejection(), "image", "not in or below the SVG's folder")
 
 
 def test_indexed_bmp(sign):

@@ -78,7 +78,8 @@ def test_a_text_that_cannot_be_drawn_costs_only_its_own_change(sign, start):
     shown = daemon.texts()["time"]
     wait_until(lambda: daemon.texts()["time"] != shown)
     assert daemon.texts()["news"] == "first" and daemon.status()["showing"] == "file"
-    assert "failure" in daemon.ask("reload") and daemon.texts()["news"] == "first"
+    assert "past the limit" in daemon.ask("reload")["warnings"]
+    assert daemon.texts()["news"] == "first"
 
 
 def test_scenes_that_share_a_ticker_share_its_pixels(sign, start):

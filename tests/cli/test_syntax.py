@@ -348,7 +348,7 @@ def test_what_does_nothing_is_warned_of(sign, line, warning):
 
 
 @pytest.mark.parametrize("arguments", [
-    "", "chek", "check a b", "check --json", "check --size 0x0", "check --rate x", "render",
+    "", "chek", "check a b", "check --panel", "check --size 0x0", "check --rate x", "render",
     "render -o a.bmp", "render -o a.png --frames 2", "render -o a.png --frame -1", "screenshot",
     "status extra", "--nonsense"])
 def test_wrong_usage(ctl, arguments):

@@ -19,6 +19,7 @@ MODEL = {"base", "compose", "config", "scene"}
 MAY_INCLUDE = {
     "base": set(),
     **{leaf: {"base"} for leaf in ("compose", "config", "decode", "input", "text")},
+    "codec": {"base", "decode"},
     "output": {"base", "input"},
     "scene": MODEL,
     "source": MODEL | {"decode", "text"},

@@ -171,9 +171,10 @@ static void test_a_fallback_is_left_once_the_file_loads(struct fixture *fixture,
                                                         G_GNUC_UNUSED gconstpointer data)
 {
     start(fixture, ROLE_SERVICE, BROKEN);
+    int probes_at_start = hardware.probes;
     run_for(fixture, 600);
     g_assert_cmpint(output_of(fixture, 0)->flips, ==, 1);
-    g_assert_cmpint(hardware.probes, ==, 1);
+    g_assert_cmpint(hardware.probes, ==, probes_at_start);
     save(fixture->last_good, BLUE);
     run_for(fixture, 30);
     assert_shows(fixture, FROM_LAST_GOOD, 0x0000ff);

@@ -24,12 +24,13 @@ SYSTEM = """
 LIBRARIES = """
     libdrm2 libevdev2 libinput10 libudev1 libsystemd0 libinih1 libglib2.0-0 libjson-c5 libpng16-16
     libwebp7 libwebpdemux2 libwebpmux3 libjpeg62-turbo libgif7 liblcms2-2 libexif12 librsvg2-2
-    libgdk-pixbuf-2.0-0 libpangocairo-1.0-0 fonts-dejavu-core
+    libgdk-pixbuf-2.0-0 libpangocairo-1.0-0 libseccomp2 libxml2 libxxhash0 fonts-dejavu-core
 """.split()
 
 # The guest gets only these modules and their dependencies: a kernel's full set outweighs it.
 BOOT_MODULES = "virtio_pci virtio_blk ext4".split()
 MODULES = "virtio_console virtio_gpu virtio_input bochs vgem evdev uinput button autofs4".split()
+MODULES += ["fuse", "loop"]
 
 FILES = {
     "etc/hostname": "guest\n",

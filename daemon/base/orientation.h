@@ -4,5 +4,5 @@
 #include "base/image.h"
 
 bool orientation_is_sideways(int orientation);
-// Turns a still, true-colour image upright. Its natural size is left as it is.
+// Turns an image of one frame upright. Its natural size is left as it is.
 bool orientation_apply(struct image *image, int orientation, GError **error);

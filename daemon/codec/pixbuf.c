@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/memory.h"
-#include "decode/encoded.h"
+#include "codec/profile.h"
 
 struct admission {
     uint64_t reserved_bytes;
@@ -13,7 +13,7 @@ struct admission {
 static void on_size_known(GdkPixbufLoader *loader, int width, int height, gpointer data)
 {
     struct admission *admission = data;
-    uint64_t bytes = 2 * sizeof(uint32_t) * (uint64_t)width * (uint64_t)height;
+    uint64_t bytes = 3 * sizeof(uint32_t) * (uint64_t)width * (uint64_t)height;
     if (image_check_size(width, height, &admission->refusal) &&
         memory_reserve(bytes, &admission->refusal))
         admission->reserved_bytes = bytes;
@@ -21,15 +21,18 @@ static void on_size_known(GdkPixbufLoader *loader, int width, int height, gpoint
         gdk_pixbuf_loader_set_size(loader, 0, 0);
 }
 
-static struct image *convert(GdkPixbuf *stored, GError **error)
+static struct image *convert(GdkPixbuf *stored, struct sink *sink, GError **error)
 {
     g_autoptr(GdkPixbuf) pixbuf = gdk_pixbuf_apply_embedded_orientation(stored);
     if (!pixbuf) {
         error_set(error, "out of memory");
         return NULL;
     }
-    struct image *image =
-        image_create(gdk_pixbuf_get_width(pixbuf), gdk_pixbuf_get_height(pixbuf), 1, false, error);
+    struct picture_header header;
+    if (!encoded_header(&header, gdk_pixbuf_get_width(pixbuf), gdk_pixbuf_get_height(pixbuf),
+                        error))
+        return NULL;
+    struct image *image = sink->begin(sink, &header, error);
     if (!image)
         return NULL;
     int channels = gdk_pixbuf_get_n_channels(pixbuf);
@@ -73,7 +76,31 @@ static bool is_unfinished(GdkPixbuf *pixbuf)
            memcmp(last_pixel(pixbuf, false), undrawn, sizeof undrawn) == 0;
 }
 
-struct image *decode_with_pixbuf(const struct encoded *file, GError **error)
+static uint32_t read_word(const uint8_t *data)
+{
+    uint32_t word;
+    memcpy(&word, data, sizeof word);
+    return word;
+}
+
+// gdk-pixbuf hands on a TIFF's, but not the one in a BMP's version 5 header.
+static struct profile *read_profile(const struct encoded *file, GdkPixbufLoader *loader,
+                                    struct sink *sink)
+{
+    enum { HEADER = 14, COLOR_SPACE = HEADER + 56, OFFSET = HEADER + 112, SIZE = HEADER + 116 };
+    if (is_format(loader, "bmp") && file->size > SIZE + 4 &&
+        read_word(file->data + HEADER) >= 124 && memcmp(file->data + COLOR_SPACE, "DEBM", 4) == 0) {
+        size_t start = HEADER + MIN(read_word(file->data + OFFSET), file->size - HEADER);
+        size_t size = MIN(read_word(file->data + SIZE), file->size - start);
+        return profile_create(file->data + start, size, PROFILE_COLORS, sink);
+    }
+    const char *text = gdk_pixbuf_get_option(gdk_pixbuf_loader_get_pixbuf(loader), "icc-profile");
+    gsize size = 0;
+    g_autofree guchar *data = text ? g_base64_decode(text, &size) : NULL;
+    return profile_create(data, size, PROFILE_COLORS, sink);
+}
+
+static bool decode(const struct encoded *file, struct sink *sink, GError **error)
 {
     struct admission admission = {0};
     g_autoptr(GError) cause = NULL;
@@ -94,11 +121,24 @@ struct image *decode_with_pixbuf(const struct encoded *file, GError **error)
         g_autofree char *name = gdk_pixbuf_format_get_description(format);
         encoded_reject(error, name, cause ? cause->message : "it ends early");
     } else {
-        image = convert(pixbuf, error);
+        image = convert(pixbuf, sink, error);
         // This loader hands on libtiff's premultiplied pixels.
         if (image && is_format(loader, "tiff"))
             image_unpremultiply(image);
     }
     memory_release(admission.reserved_bytes);
-    return image;
+    if (!image)
+        return false;
+    PROFILE_SCOPED struct profile *profile = read_profile(file, loader, sink);
+    profile_apply(profile, image->pixels, image_pixel_count(image));
+    sink->add_frame(sink, 0);
+    return true;
 }
+
+// Its loaders are modules, which have libraries of their own.
+static void prepare(G_GNUC_UNUSED const struct encoded *file, GPtrArray *folders)
+{
+    encoded_add_system_folders(folders);
+}
+
+const struct codec pixbuf_codec = {.prepare = prepare, .decode = decode};

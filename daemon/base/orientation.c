@@ -1,6 +1,4 @@
-#include "decode/orientation.h"
-
-#include "base/memory.h"
+#include "base/orientation.h"
 
 bool orientation_is_sideways(int orientation)
 {
@@ -15,7 +13,7 @@ bool orientation_apply(struct image *image, int orientation, GError **error)
     };
     if (orientation < 2 || orientation > 8)
         return true;
-    uint32_t *upright = memory_allocate(image_pixel_count(image) * sizeof *upright, error);
+    IMAGE_SCOPED struct image *upright = image_create_like(image, 1, image->indices, error);
     if (!upright)
         return false;
 
@@ -24,15 +22,20 @@ bool orientation_apply(struct image *image, int orientation, GError **error)
     for (int stored = X; stored < AXES; stored++) {
         int axis = orientation_is_sideways(orientation) ? !stored : stored;
         ptrdiff_t step = stored == X ? 1 : stored_size[X];
-        image->size[axis] = stored_size[stored];
+        upright->size[axis] = stored_size[stored];
         steps[axis] = backwards[orientation][stored] ? -step : step;
         first += backwards[orientation][stored] ? step * (stored_size[stored] - 1) : 0;
     }
-    uint32_t *next = upright;
-    for (int y = 0; y < image->size[Y]; y++)
-        for (int x = 0; x < image->size[X]; x++)
-            *next++ = image->pixels[first + x * steps[X] + y * steps[Y]];
-    memory_free(image->pixels);
-    image->pixels = upright;
+    size_t next = 0;
+    for (int y = 0; y < upright->size[Y]; y++)
+        for (int x = 0; x < upright->size[X]; x++, next++) {
+            ptrdiff_t stored = first + x * steps[X] + y * steps[Y];
+            upright->pixels[next] = image->pixels[stored];
+            if (image->indices)
+                upright->indices[next] = image->indices[stored];
+        }
+    const struct image stored = *image;
+    *image = *upright;
+    *upright = stored;
     return true;
 }

@@ -1,0 +1,261 @@
+#include "codec/svg_rewrite.h"
+
+#include <gio/gio.h>
+#include <libxml/parser.h>
+
+#include "codec/svg_fonts.h"
+#include "codec/svg_links.h"
+#include "codec/svg_pictures.h"
+
+#define AS_PATHS "export it with its text as paths (outlines)"
+#define AS_PNG "export the picture as PNG"
+
+struct walk {
+    struct svg_source *source;
+    GPtrArray *sheets; // the text of each <style>
+    bool has_text;
+    int shadow_count;
+};
+
+// Of SVG 1.1, all of which librsvg has.
+static const char *const filter_primitives[] = {
+    "feBlend",
+    "feColorMatrix",
+    "feComponentTransfer",
+    "feComposite",
+    "feConvolveMatrix",
+    "feDiffuseLighting",
+    "feDisplacementMap",
+    "feFlood",
+    "feGaussianBlur",
+    "feImage",
+    "feMerge",
+    "feMorphology",
+    "feOffset",
+    "feSpecularLighting",
+    "feTile",
+    "feTurbulence",
+    NULL,
+};
+
+static bool is_any_of(const xmlNode *node, const char *const *names)
+{
+    for (; *names; names++)
+        if (svg_is_named(node, *names))
+            return true;
+    return false;
+}
+#define IS_ANY_OF(node, ...) is_any_of(node, (const char *const[]){__VA_ARGS__, NULL})
+
+static xmlNode *create_beside(const xmlNode *element, const char *name)
+{
+    return xmlNewDocNode(element->doc, element->ns, BAD_CAST name, NULL);
+}
+
+static void copy_attribute(xmlNode *to, const xmlNode *from, const char *name, const char *fallback)
+{
+    g_autofree char *value = svg_attribute(from, name);
+    svg_set_attribute(to, name, value ? value : fallback);
+}
+
+// As the Filter Effects module defines it. Debian 12's librsvg would leave the whole shape out.
+static void expand_shadow(struct walk *walk, xmlNode *shadow)
+{
+    g_autofree char *shape = g_strdup_printf("parallaxd-shape-%d", ++walk->shadow_count);
+    g_autofree char *cast = g_strdup_printf("parallaxd-cast-%d", walk->shadow_count);
+    xmlNode *input = xmlAddPrevSibling(shadow, create_beside(shadow, "feOffset"));
+    copy_attribute(input, shadow, "in", NULL);
+    svg_set_attribute(input, "result", shape);
+    xmlNode *blur = xmlAddPrevSibling(shadow, create_beside(shadow, "feGaussianBlur"));
+    copy_attribute(blur, shadow, "stdDeviation", "2");
+    xmlNode *offset = xmlAddPrevSibling(shadow, create_beside(shadow, "feOffset"));
+    copy_attribute(offset, shadow, "dx", "2");
+    copy_attribute(offset, shadow, "dy", "2");
+    svg_set_attribute(offset, "result", cast);
+
+    // It keeps its colour, from wherever it has that.
+    xmlNodeSetName(shadow, BAD_CAST "feFlood");
+    xmlNode *tint = xmlAddNextSibling(shadow, create_beside(shadow, "feComposite"));
+    svg_set_attribute(tint, "in2", cast);
+    svg_set_attribute(tint, "operator", "in");
+    xmlNode *merge = xmlAddNextSibling(tint, create_beside(shadow, "feMerge"));
+    copy_attribute(merge, shadow, "result", NULL);
+    xmlAddChild(merge, create_beside(shadow, "feMergeNode"));
+    svg_set_attribute(xmlAddChild(merge, create_beside(shadow, "feMergeNode")), "in", shape);
+}
+
+// An offset of nothing passes the shape on as it is.
+static void pass_over_primitive(struct walk *walk, xmlNode *primitive)
+{
+    svg_source_note(walk->source, DECODER_WARNING,
+                    "is drawn without the effect of its <%s>; " AS_PNG,
+                    (const char *)primitive->name);
+    xmlNodeSetName(primitive, BAD_CAST "feOffset");
+    svg_set_attribute(primitive, "dx", "0");
+    svg_set_attribute(primitive, "dy", "0");
+}
+
+static bool has_content(const xmlNode *node)
+{
+    if (node->type != XML_ELEMENT_NODE)
+        return node->type != XML_COMMENT_NODE && svg_has_words(node);
+    static const char *const shown[] = {"img", "svg", "video", "iframe", "canvas", "input", NULL};
+    bool found = g_strv_contains(shown, (const char *)node->name);
+    for (const xmlNode *child = node->children; child && !found; child = child->next)
+        found = has_content(child);
+    return found && !xmlStrEqual(node->name, BAD_CAST "style");
+}
+
+// Nothing but text may stand within a <text>, so the marker goes beside that, and is hidden with
+// it.
+static void mark_lost_text(xmlNode *part)
+{
+    xmlNode *text = part;
+    while (text && !svg_is_named(text, "text"))
+        text = text->parent;
+    if (!text)
+        return;
+    xmlNode *marker = xmlAddNextSibling(text, create_beside(text, "image"));
+    copy_attribute(marker, text, "class", NULL);
+    copy_attribute(marker, text, "style", NULL);
+    copy_attribute(marker, text, "display", NULL);
+    svg_mark_loss(marker, "has text in a <%s>, which cannot be drawn; " AS_PATHS,
+                  (const char *)part->name);
+}
+
+static void check_attributes(struct walk *walk, const xmlNode *element)
+{
+    for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next)
+        if (attribute->children && attribute->children->content &&
+            !xmlStrEqual(attribute->name, BAD_CAST "href"))
+            svg_link_check_style(walk->source, (const char *)attribute->children->content);
+}
+
+static void visit_element(struct walk *walk, xmlNode *element)
+{
+    struct svg_source *source = walk->source;
+    g_autofree char *name = g_strdup((const char *)element->name);
+    check_attributes(walk, element);
+    if (IS_ANY_OF(element, "image", "feImage")) {
+        svg_picture_embed(source, element);
+    } else if (svg_is_named(element, "use")) {
+        svg_link_check_use(source, element);
+    } else if (svg_is_named(element, "style")) {
+        g_ptr_array_add(walk->sheets, svg_text(element));
+    } else if (IS_ANY_OF(element, "foreignObject", "flowRoot", "textArea") &&
+               has_content(element)) {
+        svg_mark_loss(element, "has a <%s>, which cannot be drawn; " AS_PATHS ", or as PNG", name);
+    } else if (IS_ANY_OF(element, "video", "iframe")) {
+        svg_mark_loss(element, "has a <%s>, which cannot be drawn; " AS_PNG, name);
+    } else if (IS_ANY_OF(element, "textPath", "altGlyph") && has_content(element)) {
+        mark_lost_text(element);
+    } else if (IS_ANY_OF(element, "meshgradient", "meshGradient", "hatch")) {
+        svg_source_note(source, DECODER_LOSS, "has a <%s>, which cannot be drawn; " AS_PNG, name);
+    } else if (IS_ANY_OF(element, "animate*", "set")) {
+        svg_source_note(source, DECODER_WARNING,
+                        "is animated, and shows still; save it as WebP or GIF");
+    } else if (svg_is_named(element, "feDropShadow")) {
+        expand_shadow(walk, element);
+    } else if (svg_is_named(element, "fe*") && svg_is_named(element->parent, "filter") &&
+               !is_any_of(element, filter_primitives)) {
+        pass_over_primitive(walk, element);
+    } else if (xmlStrEqual(element->name, BAD_CAST "include")) {
+        g_autofree char *address = svg_href(element);
+        svg_link_check_file(source, address ? address : "");
+    }
+}
+
+// <?xml-stylesheet href="..."?>
+static void visit_instruction(struct walk *walk, const xmlNode *node)
+{
+    g_autofree char *text = svg_text(node);
+    g_auto(GStrv) parts = g_regex_split_simple("href\\s*=\\s*['\"]([^'\"]*)", text, 0, 0);
+    if (xmlStrEqual(node->name, BAD_CAST "xml-stylesheet") && g_strv_length(parts) > 1)
+        svg_link_check_file(walk->source, parts[1]);
+}
+
+static void visit_children(struct walk *walk, xmlNode *parent, bool in_text)
+{
+    // What a visit adds after a node needs none itself.
+    for (xmlNode *node = parent->children, *next; node; node = next) {
+        next = node->next;
+        if (node->type == XML_ELEMENT_NODE) {
+            visit_element(walk, node);
+            visit_children(walk, node, in_text || svg_is_named(node, "text"));
+        } else if (node->type == XML_PI_NODE) {
+            visit_instruction(walk, node);
+        } else if (in_text && has_content(node)) {
+            walk->has_text = true;
+            svg_fonts_check_text(walk->source, node);
+        }
+    }
+}
+
+static void visit_document(struct svg_source *source, xmlDoc *document)
+{
+    g_autoptr(GPtrArray) sheets = g_ptr_array_new_with_free_func(g_free);
+    struct walk walk = {.source = source, .sheets = sheets};
+    visit_children(&walk, (xmlNode *)document, false);
+    for (guint i = 0; i < sheets->len; i++) {
+        svg_link_check_style(source, sheets->pdata[i]);
+        if (walk.has_text)
+            svg_fonts_check_sheet(source, sheets->pdata[i]);
+    }
+    if (walk.has_text)
+        source->sink->note(source->sink, DECODER_FONTS, "");
+}
+
+static int read_stream(void *stream, char *into, int size)
+{
+    return (int)g_input_stream_read(stream, into, (gsize)size, NULL, NULL);
+}
+
+static xmlParserInput *refuse_entity(G_GNUC_UNUSED const char *url, G_GNUC_UNUSED const char *id,
+                                     G_GNUC_UNUSED xmlParserCtxt *parser)
+{
+    return NULL;
+}
+
+static xmlDoc *parse(const struct encoded *file, GError **error)
+{
+    g_autoptr(GInputStream) plain =
+        g_memory_input_stream_new_from_data(file->data, (gssize)file->size, NULL);
+    g_autoptr(GZlibDecompressor) gzip = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP);
+    g_autoptr(GInputStream) stream = file->data[0] == 0x1f
+                                         ? g_converter_input_stream_new(plain, G_CONVERTER(gzip))
+                                         : g_object_ref(plain);
+    // Illustrator needs the file's own entities. Its size is held down by the cap on memory.
+    xmlSetExternalEntityLoader(refuse_entity);
+    xmlDoc *document = xmlReadIO(read_stream, NULL, stream, NULL, NULL,
+                                 XML_PARSE_NOENT | XML_PARSE_NONET | XML_PARSE_HUGE |
+                                     XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
+    const xmlError *cause = xmlGetLastError();
+    if (document)
+        return document;
+    if (cause && cause->code == XML_ERR_NO_MEMORY) {
+        error_set(error, "takes more memory to decode than its decoder may have");
+        return NULL;
+    }
+    g_autofree char *reason =
+        cause ? g_strdup_printf("line %d: %s", cause->line, cause->message) : g_strdup("no XML");
+    encoded_reject(error, "SVG", g_strchomp(reason));
+    return NULL;
+}
+
+xmlChar *svg_rewrite(struct svg_source *source, int *size, GError **error)
+{
+    xmlDoc *document = parse(source->file, error);
+    if (!document)
+        return NULL;
+    visit_document(source, document);
+    // Its entities have been filled in.
+    xmlNode *type = (xmlNode *)xmlGetIntSubset(document);
+    xmlUnlinkNode(type);
+    xmlChar *xml = NULL;
+    xmlDocDumpMemoryEnc(document, &xml, size, "UTF-8");
+    xmlFreeNode(type);
+    xmlFreeDoc(document);
+    if (!xml)
+        error_set(error, "takes more memory to decode than its decoder may have");
+    return xml;
+}
