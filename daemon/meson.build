@@ -158,10 +158,9 @@ subdir('codec')
 foreach name, library : codecs
   executable(
     'decode-' + name,
-    'codec/main.c',
+    decoder_main,
     c_args: '-DCODEC=@0@_codec'.format(name),
-    link_with: [codec, built['decode'], built['base']],
-    dependencies: common,
+    dependencies: decoder,
     install: true,
     install_dir: decoder_dir,
   )

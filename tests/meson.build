@@ -21,6 +21,14 @@ foreach name, helpers : unit_tests
   test(name, program, protocol: 'tap', timeout: 300)
 endforeach
 
+executable(
+  'test_rogue',
+  decoder_main,
+  'decoders/rogue.c',
+  c_args: '-DCODEC=rogue_codec',
+  dependencies: decoder,
+)
+
 # A build that is instrumented for libFuzzer gets the real fuzzers, and any other their replay.
 fuzzing = '-fsanitize=fuzzer-no-link' in get_option('c_args')
 foreach name : ['charset', 'ini', 'map', 'palette', 'request', 'values', 'window']

@@ -13,6 +13,8 @@
 // So that the parent is not asked at each small block.
 #define MEMORY_STEP_BYTES ((uint64_t)1 << 20)
 
+extern const struct codec CODEC; // NOLINT(readability-redundant-declaration): not for a test's
+
 static void tell(const struct decoder_message *message)
 {
     if (write(DECODER_FD_MESSAGES, message, sizeof *message) != sizeof *message)

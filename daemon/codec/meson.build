@@ -20,3 +20,9 @@ codec = static_library(
   include_directories: includes,
   dependencies: common + codec_libraries,
 )
+decoder_main = files('main.c')
+decoder = declare_dependency(
+  link_with: [codec, built['decode'], built['base']],
+  include_directories: includes,
+  dependencies: common,
+)

@@ -1,7 +1,7 @@
 #include "codec/svg_fonts.h"
 
 #include <fontconfig/fontconfig.h>
-#include <string.h>
+#include <stdlib.h>
 
 void svg_fonts_prepare(GPtrArray *folders)
 {
@@ -10,6 +10,18 @@ void svg_fonts_prepare(GPtrArray *folders)
     for (const FcChar8 *folder; list && (folder = FcStrListNext(list));)
         g_ptr_array_add(folders, g_strdup((const char *)folder));
     FcStrListDone(list);
+
+    // A font that was installed by hand may be a link to anywhere.
+    const FcFontSet *fonts = FcConfigGetFonts(NULL, FcSetSystem);
+    for (int i = 0; fonts && i < fonts->nfont; i++) {
+        FcChar8 *file;
+        if (FcPatternGetString(fonts->fonts[i], FC_FILE, 0, &file) != FcResultMatch ||
+            g_str_has_prefix((const char *)file, "/usr/share/"))
+            continue;
+        g_autofree char *real = realpath((const char *)file, NULL);
+        if (real && !g_str_equal(real, file))
+            g_ptr_array_add(folders, g_path_get_dirname(real));
+    }
 }
 
 // Takes the pattern.

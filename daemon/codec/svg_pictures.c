@@ -2,6 +2,7 @@
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
 
+#include "base/memory.h"
 #include "base/orientation.h"
 #include "codec/svg_links.h"
 
@@ -108,20 +109,20 @@ static GBytes *encode(struct picture_sink *self, bool as_jpeg, GError **error)
     return saved ? g_bytes_new_take(data, size) : NULL;
 }
 
-static bool ends_in(GBytes *contents, const char *end, size_t length)
-{
-    size_t size;
-    const char *data = g_bytes_get_data(contents, &size);
-    return size >= length && memcmp(data + size - length, end, length) == 0;
-}
-
-// Whether librsvg would show the file just as the codec has.
+// Whether librsvg, which reads with gdk-pixbuf, would show the file just as the codec has.
 static bool is_plain(const struct picture_sink *self, enum format format, GBytes *contents)
 {
-    if (self->header.orientation > 1 || self->sink.colors_were_converted)
+    if ((format != FORMAT_JPEG && format != FORMAT_PNG) || self->header.orientation > 1 ||
+        self->sink.colors_were_converted)
         return false;
-    return (format == FORMAT_JPEG && ends_in(contents, "\xff\xd9", 2)) ||
-           (format == FORMAT_PNG && ends_in(contents, "IEND\xae\x42\x60\x82", 8));
+    uint64_t bytes = picture_frame_bytes(&self->header);
+    if (!memory_reserve(bytes, NULL))
+        return false;
+    g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(contents);
+    g_autoptr(GdkPixbuf) trial = gdk_pixbuf_new_from_stream_at_scale(
+        stream, self->header.size[X], self->header.size[Y], FALSE, NULL, NULL);
+    memory_release(bytes);
+    return trial != NULL;
 }
 
 static char *create_data_uri(struct picture_sink *self, GBytes *contents, bool has_box,

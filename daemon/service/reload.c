@@ -255,6 +255,7 @@ static void on_read(void *data)
     struct reload *reload = data;
     bool watches = reload->host.role == ROLE_PREVIEW && reload->load.candidate == CANDIDATE_FILE;
     if (reload->load.is_futile) {
+        log_debug("%s: nothing in its way has changed", reload->load.path);
         end_load(reload);
         return;
     }

@@ -1,13 +1,16 @@
 // Finds a text's fonts, and remarks on what this machine lacks.
 #include <fontconfig/fontconfig.h>
 #include <pthread.h>
+#include <sys/stat.h>
 
+#include "base/clock.h"
 #include "base/spelling.h"
 #include "text/typeset.h"
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static PangoFontMap *font_map;
 static _Atomic bool tracked;
+static guint64 folders_stamp; // once they are tracked
 static _Atomic unsigned generation;
 
 void fonts_lock(void)
@@ -25,16 +28,39 @@ unsigned fonts_generation(void)
     return generation;
 }
 
+// fontconfig compares whole seconds, and so misses a font that comes just after it has looked.
+static guint64 stamp_folders(void)
+{
+    guint64 stamp = 0;
+    FcStrList *folders = FcConfigGetFontDirs(NULL);
+    struct stat status;
+    for (const FcChar8 *folder; folders && (folder = FcStrListNext(folders));)
+        if (stat((const char *)folder, &status) == 0)
+            stamp +=
+                (guint64)status.st_mtim.tv_sec * NS_PER_SECOND + (guint64)status.st_mtim.tv_nsec;
+    FcStrListDone(folders);
+    return stamp;
+}
+
+static gpointer begin_tracking(G_GNUC_UNUSED gpointer unused)
+{
+    folders_stamp = stamp_folders();
+    tracked = true;
+    return NULL;
+}
+
 void fonts_track(void)
 {
-    if (!tracked && FcInit())
-        tracked = true;
+    static GOnce once = G_ONCE_INIT;
+    g_once(&once, begin_tracking, NULL);
 }
 
 void fonts_rescan(void)
 {
     fonts_lock();
-    if (tracked && !FcConfigUptoDate(NULL) && FcInitReinitialize()) {
+    if (tracked && (stamp_folders() != folders_stamp || !FcConfigUptoDate(NULL)) &&
+        FcInitReinitialize()) {
+        folders_stamp = stamp_folders();
         g_clear_object(&font_map);
         generation++;
     }

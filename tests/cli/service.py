@@ -119,6 +119,9 @@ class Daemon:
     def status(self):
         return self.ask("status")
 
+    def errors(self):
+        return [problem for problem in self.status()["problems"] if problem["severity"] == "error"]
+
     def display(self, number=0):
         return self.status()["displays"][number]
 
