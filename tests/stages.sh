@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The stages of ./dev test. Each builds what it needs and hands its tests to pytest.
 
-later_stages=(preview lint sanitizers threads clang arm64 armhf vm)
+later_stages=(preview lint fleet sanitizers threads clang arm64 armhf vm)
 strict=(-Dtests=true -Dwerror=true)
 sanitized=("${strict[@]}" -Dbuildtype=debugoptimized)
 suites=(tests/unit tests/fuzz tests/cli)
@@ -39,6 +39,13 @@ stage_release() {
 stage_preview() {
     build release "${strict[@]}" -Dpreview=enabled &&
         run_tests release -n auto tests/cli/test_preview.py
+}
+
+# Debian 12 has promtool in the server's package, and later releases in one of its own.
+stage_fleet() {
+    unpack promtool promtool prometheus &&
+        unpack prometheus-node-exporter prometheus-node-exporter &&
+        build release "${strict[@]}" && run_tests release -n auto tests/fleet
 }
 
 stage_sanitizers() {
