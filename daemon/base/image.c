@@ -71,6 +71,14 @@ void image_put_frame(struct image *image, int number, const struct image *frame)
         memcpy(image->indices + start, frame->indices, count);
 }
 
+void image_look_up(struct image *image)
+{
+    const uint8_t *indices = image->indices;
+    uint32_t *pixels = image->pixels;
+    for (size_t i = 0, count = image_pixel_count(image); i < count; i++)
+        pixels[i] = image->palette[indices[i]];
+}
+
 void image_unpremultiply(struct image *image)
 {
     // Rounded so that premultiplying again gives back the same values.

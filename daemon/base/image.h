@@ -33,6 +33,8 @@ bool image_check_size(int64_t width, int64_t height, GError **error);
 void image_destroy(struct image *image);
 // Copies an image of one frame, and of the same size, into a frame of another.
 void image_put_frame(struct image *image, int number, const struct image *frame);
+// Gives each pixel the colour of its index.
+void image_look_up(struct image *image);
 // For pixels that a library has left premultiplied.
 void image_unpremultiply(struct image *image);
 

@@ -33,7 +33,8 @@ void parallel_for(int count, bool (*work)(void *data, int number), void *data)
     assert_off_loop();
     struct loop loop = {.count = count, .work = work, .data = data};
     pthread_t threads[MAX_THREADS];
-    int wanted = MIN(MIN(count, thread_count_cores()), MAX_THREADS) - 1, started = 0;
+    // Beside this one, so one more than there are cores: it fills the gaps in which others wait.
+    int wanted = MIN(MIN(count - 1, thread_count_cores()), MAX_THREADS), started = 0;
     while (started < wanted && pthread_create(&threads[started], NULL, run_thread, &loop) == 0)
         started++;
     take_numbers(&loop);

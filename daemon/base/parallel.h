@@ -3,6 +3,6 @@
 
 #include <stdbool.h>
 
-// Calls `work` for the numbers below `count`, on a thread for each core, and waits. A thread stops
+// Calls `work` for the numbers below `count`, on several threads, and waits. A thread stops
 // once `work` returns false, so some numbers may be left out.
 void parallel_for(int count, bool (*work)(void *data, int number), void *data);

@@ -67,9 +67,10 @@ static struct image *begin(G_GNUC_UNUSED struct sink *sink, const struct picture
         return NULL;
     }
     canvas = picture_describe_image(header);
-    canvas.pixels = shared;
+    if (!header->has_only_indices)
+        canvas.pixels = shared;
     if (header->palette_size > 0)
-        canvas.indices = (uint8_t *)(canvas.pixels + image_frame_pixels(&canvas));
+        canvas.indices = (uint8_t *)shared + picture_color_bytes(header);
     return &canvas;
 }
 

@@ -84,6 +84,7 @@ static void on_info(png_structp png, png_infop info)
     if (png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE) {
         read_palette(png, info, &header);
         profile_apply(reader->profile, header.palette, (size_t)header.palette_size);
+        header.has_only_indices = true;
         png_set_packing(png);
     } else {
         png_set_expand(png);
@@ -114,13 +115,13 @@ static bool has_all_rows(png_structp png, png_infop info)
     return png_get_current_row_number(png) >= png_get_image_height(png, info);
 }
 
-static void look_up_palette(png_structp png, struct image *image)
+static void check_indices(png_structp png, const struct image *image)
 {
-    for (size_t i = 0, count = image_pixel_count(image); i < count; i++) {
-        if (image->indices[i] >= image->palette_size)
-            png_error(png, "a pixel's index lies past the end of the palette");
-        image->pixels[i] = image->palette[image->indices[i]];
-    }
+    uint8_t highest = 0;
+    for (size_t i = 0, count = image_pixel_count(image); i < count; i++)
+        highest = MAX(highest, image->indices[i]);
+    if (highest >= image->palette_size)
+        png_error(png, "a pixel's index lies past the end of the palette");
 }
 
 static bool read_png(png_structp png, png_infop info, const struct encoded *file,
@@ -135,7 +136,7 @@ static bool read_png(png_structp png, png_infop info, const struct encoded *file
     if (!canvas || !has_all_rows(png, info))
         png_error(png, "it ends early");
     if (canvas->indices)
-        look_up_palette(png, canvas);
+        check_indices(png, canvas);
     else
         profile_apply(reader->profile, canvas->pixels, image_pixel_count(canvas));
     if (reader->is_animated)

@@ -140,6 +140,17 @@ static bool decode(const struct encoded *file, struct sink *sink, GError **error
     return drawn;
 }
 
+// Without parsing it. Listing the fonts takes longer than drawing most logos.
+static bool may_have_text(const struct encoded *file)
+{
+    static const char *const signs[] = {"text",  "<image", ":image", "feImage",
+                                        ".svg#", "ENTITY", "include"};
+    bool found = file->data[0] == 0x1f || memchr(file->data, 0, file->size);
+    for (size_t i = 0; i < G_N_ELEMENTS(signs) && !found; i++)
+        found = memmem(file->data, file->size, signs[i], strlen(signs[i])) != NULL;
+    return found;
+}
+
 static void prepare(const struct encoded *file, GPtrArray *folders)
 {
     // Each of librsvg's threads has a stack, which counts towards the cap on memory.
@@ -147,7 +158,8 @@ static void prepare(const struct encoded *file, GPtrArray *folders)
     g_setenv("GIO_USE_VFS", "local", TRUE);
     encoded_add_system_folders(folders);
     g_ptr_array_add(folders, g_path_get_dirname(file->path));
-    svg_fonts_prepare(folders);
+    if (may_have_text(file))
+        svg_fonts_prepare(folders);
     svg_log_prepare();
 }
 

@@ -43,6 +43,8 @@ static void add_frame(struct sink *sink, G_GNUC_UNUSED int delay_ms)
     struct picture_sink *self = (struct picture_sink *)sink;
     if (self->picture)
         return;
+    if (self->header.has_only_indices)
+        image_look_up(self->canvas);
     if (self->header.frame_count == 1) {
         self->picture = g_steal_pointer(&self->canvas);
         return;
@@ -115,7 +117,7 @@ static bool is_plain(const struct picture_sink *self, enum format format, GBytes
     if ((format != FORMAT_JPEG && format != FORMAT_PNG) || self->header.orientation > 1 ||
         self->sink.colors_were_converted)
         return false;
-    uint64_t bytes = picture_frame_bytes(&self->header);
+    uint64_t bytes = image_frame_pixels(self->picture) * sizeof(uint32_t);
     if (!memory_reserve(bytes, NULL))
         return false;
     g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_bytes(contents);

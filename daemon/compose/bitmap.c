@@ -9,6 +9,7 @@
 #define MIN_SPAN_BYTES 1024
 
 #define MAX_ROW_NUMBERS 32768
+#define SCANNED_BLOCK 16
 
 enum coverage { CLEAR, OPAQUE, TRANSLUCENT };
 
@@ -49,6 +50,40 @@ static enum coverage coverage_of(const struct bitmap *bitmap, uint32_t pixel)
     if (pixel == INDEX_CLEAR)
         return CLEAR;
     return bitmap->format == BITMAP_INDEXED ? OPAQUE : TRANSLUCENT;
+}
+
+struct value_range {
+    uint32_t lowest, highest;
+};
+
+static struct value_range values_of(const struct bitmap *bitmap, enum coverage coverage)
+{
+    static const struct value_range colors[] = {
+        [CLEAR] = {COLOR_CLEAR, COLOR_CLEAR},
+        [OPAQUE] = {COLOR_BLACK, UINT32_MAX},
+        [TRANSLUCENT] = {COLOR_CLEAR + 1, COLOR_BLACK - 1},
+    };
+    if (bitmap->format == BITMAP_RGB)
+        return colors[coverage];
+    return coverage == CLEAR ? (struct value_range){INDEX_CLEAR, INDEX_CLEAR}
+                             : (struct value_range){0, INDEX_CLEAR - 1};
+}
+
+// The first pixel from `x` on that is out of the range. Blocks are tested whole, which vectorises.
+static int end_of_run(const uint32_t *row, int x, int end, struct value_range range)
+{
+    const uint32_t width = range.highest - range.lowest;
+    for (; x + SCANNED_BLOCK <= end; x += SCANNED_BLOCK) {
+        uint32_t outside = 0;
+#pragma GCC unroll 1
+        for (int i = 0; i < SCANNED_BLOCK; i++)
+            outside |= row[x + i] - range.lowest > width;
+        if (outside)
+            break;
+    }
+    while (x < end && row[x] - range.lowest <= width)
+        x++;
+    return x;
 }
 
 static bool append_span(struct bitmap *bitmap, struct span span, GError **error)
@@ -113,9 +148,12 @@ static bool add_even_run(struct bitmap *bitmap, const uint32_t *row, int start, 
                          enum span_kind kind, GError **error)
 {
     int shortest = MIN(MIN_SPAN_BYTES / (int)bitmap_pixel_size(bitmap), end - start);
-    for (int x = start, next; x < end; x = next) {
-        for (next = x + 1; next < end && row[next] == row[x];)
-            next++;
+    // A segment that is long enough cannot lie between two of the pixels that are tried.
+    for (int tried = start + shortest - 1, next; tried < end; tried = next + shortest - 1) {
+        int x = tried;
+        while (x > start && row[x - 1] == row[tried])
+            x--;
+        next = end_of_run(row, tried, end, (struct value_range){row[tried], row[tried]});
         if (next - x < shortest)
             continue;
         struct span solid = {.start = x, .end = next, .kind = kind, .solid = true, .value = row[x]};
@@ -146,8 +184,7 @@ static bool add_spans(struct bitmap *bitmap, const uint32_t *row, GError **error
     struct ragged ragged = {0};
     for (int x = 0, next; x < bitmap->width; x = next) {
         enum coverage coverage = coverage_of(bitmap, row[x]);
-        for (next = x + 1; next < bitmap->width && coverage_of(bitmap, row[next]) == coverage;)
-            next++;
+        next = end_of_run(row, x, bitmap->width, values_of(bitmap, coverage));
         enum span_kind kind = coverage == TRANSLUCENT ? SPAN_BLENDED : SPAN_OPAQUE;
         if (next - x >= shortest) {
             if (!flush_ragged(bitmap, row, &ragged, error) ||

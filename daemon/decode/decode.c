@@ -143,7 +143,8 @@ static bool receive_header(struct decoding *decoding, GError **error)
     if (header->frame_count > MAX_FRAMES)
         return fail(error, "has more frames than the limit of %d", MAX_FRAMES);
     if (!is_natural_size(header->natural_size) || header->frame_count < 1 ||
-        header->palette_size < 0 || header->palette_size > PALETTE_CAPACITY)
+        header->palette_size < (header->has_only_indices ? 1 : 0) ||
+        header->palette_size > PALETTE_CAPACITY)
         return reject_message(error);
     decoding->header = *header;
     return true;
@@ -236,13 +237,13 @@ static struct image *read_frame(struct decoding *decoding, bool is_last, GError 
         image_create_like(&model, 1, header->palette_size > 0, error);
     if (!image)
         return NULL;
-    size_t count = image_frame_pixels(image), bytes = count * sizeof *image->pixels;
+    size_t count = image_frame_pixels(image), bytes = (size_t)picture_color_bytes(header);
     if (!child_read_frame(child, image->pixels, 0, bytes, is_last, error) ||
-        (image->indices &&
-         !child_read_frame(child, image->indices, bytes, count, is_last, error)) ||
-        !orientation_apply(image, header->orientation, error))
+        (image->indices && !child_read_frame(child, image->indices, bytes, count, is_last, error)))
         return NULL;
-    return g_steal_pointer(&image);
+    if (header->has_only_indices)
+        image_look_up(image);
+    return orientation_apply(image, header->orientation, error) ? g_steal_pointer(&image) : NULL;
 }
 
 struct image *decoding_next_frame(struct decoding *decoding, int *delay_ms, GError **error)

@@ -24,9 +24,10 @@ struct picture_header {
     int size[AXES];            // of a frame, as it is stored
     double natural_size[AXES]; // upright, as the file states it
     int frame_count;
-    int orientation;   // as in EXIF
-    gboolean is_photo; // by its format
-    int palette_size;  // 0 unless all frames are indexed, with this one palette
+    int orientation;           // as in EXIF
+    gboolean is_photo;         // by its format
+    int palette_size;          // 0 unless all frames are indexed, with this one palette
+    gboolean has_only_indices; // and each pixel is its index's colour
     uint32_t palette[PALETTE_CAPACITY];
 };
 
@@ -66,10 +67,17 @@ struct decoder_answer {
     int size[AXES]; // for DECODER_SIZE
 };
 
+// Of the part that comes before any indices.
+static inline uint64_t picture_color_bytes(const struct picture_header *header)
+{
+    uint64_t pixels = (uint64_t)header->size[X] * (uint64_t)header->size[Y];
+    return header->has_only_indices ? 0 : pixels * sizeof(uint32_t);
+}
+
 static inline uint64_t picture_frame_bytes(const struct picture_header *header)
 {
     uint64_t pixels = (uint64_t)header->size[X] * (uint64_t)header->size[Y];
-    return pixels * (sizeof(uint32_t) + (header->palette_size > 0));
+    return picture_color_bytes(header) + (header->palette_size > 0 ? pixels : 0);
 }
 
 // One frame as it is stored, with no memory yet.

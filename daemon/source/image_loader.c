@@ -59,7 +59,9 @@ static struct memory_need estimate_need(const struct loader *loader,
     bool keeps_indices = header->palette_size > 0 && layout[Y].picture_size >= header->size[Y];
     uint64_t kept = keeps_indices ? frames * width * MIN(height, (uint64_t)header->size[Y])
                                   : frames * width * height * sizeof(uint32_t);
-    return (struct memory_need){.kept = kept, .passing = picture_frame_bytes(header) + kept};
+    uint64_t frame_bytes = (uint64_t)header->size[X] * (uint64_t)header->size[Y] *
+                           (sizeof(uint32_t) + (header->palette_size > 0));
+    return (struct memory_need){.kept = kept, .passing = frame_bytes + kept};
 }
 
 // A picture may take less than its estimate, so it is tried. Once one has not fitted, the others

@@ -27,10 +27,15 @@ static void premultiply_image(struct image *image, uint32_t opacity, const GArra
     }
 }
 
-static bool is_grey(uint32_t color)
+static bool is_all_grey(const struct image *image)
 {
-    return color_channel(color, 0) == color_channel(color, 1) &&
-           color_channel(color, 1) == color_channel(color, 2);
+    for (size_t i = 0, count = image_pixel_count(image); i < count; i++) {
+        uint32_t pixel = image->pixels[i];
+        if (color_alpha(pixel) > 0 && (color_channel(pixel, 0) != color_channel(pixel, 1) ||
+                                       color_channel(pixel, 1) != color_channel(pixel, 2)))
+            return false;
+    }
+    return true;
 }
 
 static bool is_photograph(const struct image *image)
@@ -38,12 +43,9 @@ static bool is_photograph(const struct image *image)
     struct color_table colors = {0};
     if (image->is_photo)
         return true;
-    if (!color_table_add_image(&colors, image))
-        return !image->indices;
-    for (int i = 0; i < colors.count; i++)
-        if (!is_grey(colors.values[i]))
-            return false;
-    return colors.count > MAX_GREYS_IN_PIXEL_ART;
+    if (is_all_grey(image))
+        return !color_table_add_image(&colors, image) || colors.count > MAX_GREYS_IN_PIXEL_ART;
+    return !image->indices && !color_table_add_image(&colors, image);
 }
 
 static bool is_reduced(const struct image *image, const struct layout layout[AXES])

@@ -71,7 +71,7 @@ def test_a_decoder_is_shut_in(sign, rogue, tmp_path, kind):
 
 
 @pytest.mark.parametrize("lie", ["width", "natural", "frames", "palette", "link", "type", "early",
-                                 "twice"])
+                                 "twice", "indices"])
 def test_what_a_decoder_says_is_checked(sign, rogue, lie):
     assert sign.check(env=rogue("lie about nothing")).returncode == 0
     result = sign.check(env=rogue(f"lie {lie}"))

@@ -82,6 +82,7 @@ static bool send_bad_header(const struct encoded *file, struct sink *sink, GErro
     header.natural_size[Y] = is_asked(file, "natural") ? NAN : 1;
     header.frame_count = is_asked(file, "frames") ? 0 : 1;
     header.palette_size = is_asked(file, "palette") ? PALETTE_CAPACITY + 1 : 0;
+    header.has_only_indices = is_asked(file, "indices");
     if (is_asked(file, "link"))
         sink->link(sink, "a/../../secret", NULL);
     if (is_asked(file, "type"))
