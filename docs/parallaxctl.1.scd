@@ -15,13 +15,14 @@ code. _FILE_ is _/etc/parallaxd/parallaxd.ini_ unless you name another.
 
 *check* [_FILE_]
 	Load the file and all its art, for every display of this machine. List every
-	error and warning, then each scene's colour path and memory. Warnings do not
-	fail the check.
+	error and warning, then each scene's colour path and memory. Warnings fail
+	the check only with *--strict*.
 
 *render* [_FILE_] *-o* _OUT_
 	Write frames to a file. Without *--display*, that is the whole wall if there
 	is one, and otherwise the first display. The picture is black outside the
-	display's *hours* only if you give *--date* and no *--scene*.
+	display's *hours* only if you give *--date* and no *--scene*. It does
+	not write over a file that the sign uses, and nor does *screenshot*.
 
 *bench* [_FILE_]
 	Draw whole frames as fast as possible. Print the time for one, the colour
@@ -38,8 +39,20 @@ code. _FILE_ is _/etc/parallaxd/parallaxd.ini_ unless you name another.
 The service answers only to root, so use *sudo*.
 
 *status*
-	Say what each display shows, how many frames it has missed, and why the last
-	load was rejected, if it was.
+	Say what each display shows, how many frames it has missed, and what is
+	wrong now.
+
+*health*
+	Print a line for each thing that is wrong now, and fail if one is an _error_:
+	there is no daemon, the file was rejected or does not load, a layer is missing
+	or no longer follows its file, or a display is dark while it is due to be on.
+	A _warning_ is what a layer lacks, such as a font; a broken layer of an
+	expired scene; a mode other than the one asked for; or over 1% of the last
+	minute's frames missed.
+
+*metrics*
+	Print the status in Prometheus's text format. With no daemon it prints
+	parallaxd_up 0, and fails.
 
 *reload*
 	Have the daemon read its file and art again, and wait for the result. If the
@@ -102,7 +115,10 @@ The service answers only to root, so use *sudo*.
 	not upright as a viewer sees it.
 
 *--json*
-	For *status* and *bench*: print one JSON object.
+	For *check*, *status* and *bench*: print one JSON object.
+
+*--strict*
+	For *check* and *health*: fail on a warning too.
 
 *--socket* _PATH_
 	The daemon's socket. The default is that of a daemon which you have started,
@@ -122,6 +138,16 @@ The service answers only to root, so use *sudo*.
 *reloads*, *error*
 	How many reloads were accepted; and null, or why the last load was rejected.
 
+*config_sha256*
+	Of the INI text that shows; null for the error screen.
+
+*version*, *uptime_s*
+	The daemon's, and for how many seconds it has run.
+
+*problems*
+	What *health* lists. Each has a *severity*, "error" or "warning"; the name of
+	its *layer*, or null; the *file* at fault; and a *message*.
+
 *kernels*
 	The set of drawing kernels in use.
 
@@ -130,17 +156,23 @@ The service answers only to root, so use *sudo*.
 
 *displays*
 	An object for each of the others, with *name*, *connector*, *width*,
-	*height*, *refresh_hz*, *warning*, *frames*, *missed*, *threads*, *powered*,
-	*held*, *scene*, *color_path* and *layers*. Each layer has a *name*, its
-	offsets *x* and *y* in screen pixels, and its *text* if it has any. *frames*
-	stands still while nothing moves.
+	*height*, *refresh_hz*, *warning*, *frames*, *missed*, *draw_ms*, *threads*,
+	*powered*, *held*, *scene*, *color_path* and *layers*. Each layer that shows
+	has a *name*, its offsets *x* and *y* in screen pixels, and its *text* if it
+	has any. *frames* stands still while nothing moves. *draw_ms* is the recent
+	time to draw into the display's own buffers.
+
+*check --json* has *problems*, each with its *line*, *severity* and *message*;
+and *scenes*, each with its *name*, *memory_bytes* and *layers*. A layer has a
+*name*, and its *text* at *--date* or null.
 
 *bench --json* has *ms_per_frame*, *worst_ms*, *holds_rate*, *frames*, *width*,
 *height*, *threads*, *scene*, *color_path* and *kernels*.
 
 # ENVIRONMENT
 
-*PARALLAXD_SIMD* and *TZ*, as in *parallaxd*(8).
+*TZ*, the locale and the variables that begin with PARALLAXD, as in
+*parallaxd*(8).
 
 # EXIT STATUS
 

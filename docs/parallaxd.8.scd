@@ -50,18 +50,37 @@ It takes the virtual terminal tty8 and every keyboard, so that no key reaches a
 login prompt. The power button is left alone, unless it is a keyboard's key. If the file says *console = yes*,
 Ctrl+Alt+F2 leads to a login and Ctrl+Alt+F8 back to the sign.
 
+Each picture is decoded by a process of its own, which cannot write a file, use
+a socket or signal another process. Those for PNG, JPEG, GIF and WebP can open
+nothing at all. The others can read _/usr_, _/lib_ and _/etc_, and for an SVG the
+fonts and its folder; on a kernel without Landlock, they can read whatever the
+service can, devices included.
+
 # WHEN SOMETHING FAILS
 
 *A reload finds a mistake*
 	The old picture goes on. The reason is in the log and in *parallaxctl
 	status*, and *systemctl reload* fails. A new *device* or *connector* that
-	would leave a lit screen dark counts as a mistake.
+	would leave a lit screen dark counts as a mistake. A layer that was broken
+	already, and whose keys are unchanged, does not.
 
 *The file does not load at start*
-	The service shows the last file that did, with the pictures as they are now.
-	If that fails too, it shows an error screen with the messages. It tries the
-	file again at least every 30 seconds. Outside a service, the daemon prints the
-	messages and exits.
+	The service shows the first of these that works: the last file that did load,
+	with the pictures as they are now; the file without its broken layers; that
+	last file without its own; an error screen with the messages. While it shows
+	another than the file, it tries again as soon as the file or what it lacked
+	changes. Outside a service, the daemon prints the messages and exits.
+
+*A layer is broken*
+	Its scene shows without it. If that leaves nothing but what other scenes show
+	too, the scene is passed over while another can show. A layer that cannot be
+	made anew keeps its last picture. It is tried again when one of its files
+	changes, appears or is mounted, and a file that cannot be read is looked for
+	every 10 seconds. A mistake in its keys takes a reload.
+
+*A decoder crashes, hangs or runs out of memory, or a mount is dead*
+	That breaks the layer, and nothing else. The same contents are not decoded
+	again until a reload.
 
 *There is no card or display, or another program has it*
 	The daemon logs that once, waits, and starts to show when it can. Displays
@@ -73,7 +92,9 @@ Ctrl+Alt+F2 leads to a login and Ctrl+Alt+F8 back to the sign.
 
 *The clock was never set*
 	In a year before 2025, *hours* and *when* are ignored: the screen is on, and
-	shows the scenes that are due when no window is open.
+	shows the scenes that are due when no window is open. Clocks show nothing.
+
+*parallaxctl health* lists all that is wrong now.
 
 A fault that keeps coming back cannot fill the log: after 20 times, that
 message gets through once in ten minutes. Other messages are not held back by it.
@@ -93,8 +114,15 @@ message gets through once in ten minutes. Other messages are not held back by it
 # ENVIRONMENT
 
 *PARALLAXD_DEBUG*
-	Set to *1* to log each probe, modeset, refused flip, fallback and change of a
-	layer as well, at debug level and with no rate limit.
+	Set to *1* to log each probe, modeset, refused flip, fallback, decoder and
+	change of a layer as well, at debug level and with no rate limit.
+
+*PARALLAXD_DECODE_SECONDS*
+	How long a decoder may take for a frame, from 1 to 3600, in place of 20.
+
+*PARALLAXD_DECODERS*
+	The folder of the decoders. They are otherwise found from where the program
+	is, in _../libexec/parallaxd_.
 
 *PARALLAXD_SIMD*
 	The best set of drawing kernels that may be used: *scalar*, *sse2*, *avx2*,

@@ -90,8 +90,8 @@ _window_
 
 	The last date is inside the window, and the closing time is outside. A window
 	over midnight counts for the day on which it opens, so Fri 18:00-02:00 ends
-	early on Saturday. *always* is a window too, and so is *never*, which must
-	stand alone.
+	early on Saturday. Times have 24 hours: 9:00-5:00 gives a warning.
+	*always* is a window too, and so is *never*, which must stand alone.
 
 _action_
 	*show* _SCENE_, *next*, *previous*, or *resume* to go back to the schedule.
@@ -125,7 +125,8 @@ Write one section for each screen, with names if there are several.
 	below.
 
 *hours* = _window_ (default *always*)
-	When the screen is powered. Repeat the key for more windows.
+	When the screen is powered. Repeat the key for more windows. Dates that are
+	all past give a warning.
 
 *scenes* = _names_ (default: all)
 	The scenes that this display may show.
@@ -172,8 +173,12 @@ the three.
 *when* = _window_ (default: whenever no other scene's window is open)
 	Repeat the key for more windows. Scenes with an open window take turns, in
 	file order. If there is none, those without *when* do. Failing that too, the
-	first scene shows that does not say *never*, and *parallaxctl check* warns of
-	the gap. With *never*, a scene waits for an action or *parallaxctl show*.
+	first scene shows that does not say *never* and has not expired, and
+	*parallaxctl check* warns of the gap. With *never*, a scene waits for an
+	action or *parallaxctl show*.
+
+	A scene has _expired_ once its dates are all past, unless that leaves no scene
+	to show. What is wrong with its layers is then only a warning.
 
 *duration* = _duration_ (default *30s*)
 	The length of its turn, 100ms or more.
@@ -233,8 +238,9 @@ ticker that runs against the script of most of its letters gives a warning.
 *text_file* = _file_
 	UTF-8 text, which is shown anew whenever the file is saved, with no reload. An
 	empty file shows nothing. While the file is missing or cannot be shown, the
-	last text stays, with a warning. A change that another machine makes over NFS
-	is not noticed.
+	last text stays, and *parallaxctl health* says so. A missing file is only a
+	warning to *check* and a reload, as it may yet come. A change that another
+	machine makes over NFS is not noticed.
 
 *clock* = _format_
 	The local time, in the codes of *strftime*(3): %H:%M, or %A %-d %B. Write %%
@@ -298,6 +304,10 @@ ticker that runs against the script of most of its letters gives a warning.
 	each of which is now the screen's if left out. *cover* fills that box and
 	crops the rest; *contain* shows all of the picture.
 
+*watch* = _boolean_ (default *no*)
+	Show an *image* anew whenever it, its *mask* or a file that it draws is saved,
+	as *text_file* does. While it cannot be shown, the last picture stays.
+
 *repeat* = x | y | both | none (default: along each axis with a speed)
 	Lay copies end to end. A moving layer that does not repeat leaves the screen
 	altogether, then comes in again at the other side.
@@ -329,6 +339,10 @@ ticker that runs against the script of most of its letters gives a warning.
 	ever, and a delay of 10 ms or less in it counts as 100 ms. An animated PNG
 	shows its first frame, with a warning.
 
+	A file that has all its pixels is shown, whatever is missing or extra after
+	them, and a half-copied one is an error. So is an SVG that would lose some of
+	its content; one that loses an effect or a font gives a warning.
+
 *mask* = _file_ (default: none)
 	A picture of the same size, which replaces the image's transparency: black is
 	solid, white is clear, and grey lies between. An indexed mask with just the
@@ -353,8 +367,9 @@ ticker that runs against the script of most of its letters gives a warning.
 
 *filter* = auto | nearest | smooth (default *auto*)
 	How the picture is scaled. *auto* keeps hard pixels when it enlarges a
-	picture of 256 colours or fewer, and is smooth otherwise. On a map, it
-	applies to the tiles that do not say.
+	picture of 256 colours or fewer, and is smooth otherwise. A JPEG, and a picture
+	in more than 32 greys and no other colour, count as photographs and are smooth
+	too. On a map, it applies to the tiles that do not say.
 
 *speed* = _speed_ (default *0*)++
 *speed_y* = _speed_ (default *0*)
@@ -437,8 +452,10 @@ mask makes a pixel clear: black, and index 0, are colours like any other.
 
 Where a layer is translucent, its colour s is multiplied by its alpha a once, at
 load. Each channel over d is then s + (d \* (255 - a) + 127) / 255, rounded
-down. Values are sRGB, and are mixed as they stand. A JPEG is turned upright by
-its EXIF data, and converted from CMYK or a colour profile.
+down. Values are sRGB, and are mixed as they stand. A picture is turned upright
+by its EXIF data, and converted from its ICC colour profile or from CMYK. One
+with no profile, or an sRGB one, keeps its values, whatever gamma it states. An
+indexed one keeps its indices.
 
 A picture w pixels wide at scale k is shown round(w \* k) wide, a half rounding
 up. If that is W, *nearest* fills column i from the picture's column
@@ -471,15 +488,19 @@ A file that passes a limit is rejected, with a message that names the limit.
 
 - The INI file: 1 MiB, 256 layers, 64 scenes, 256 displays and 4096 tiles.
 - One section: 1000 lines each of *when*, *hours* and *cycle*.
-- A picture: 65535 pixels a side, and 128 megapixels. An SVG is drawn at up to
-  32767 a side.
+- A picture: 2 GiB, 65535 pixels a side, and 128 megapixels. A JPEG may have 64
+  times as many if it is shown small enough. An SVG is drawn at up to 32767 a
+  side, and may draw 1000 files.
+- Decoding: 20 seconds a frame, and one more for each 2 megapixels. A disk or
+  server has 5 seconds to answer.
 - A map: 65535 cells a side, in a file of 16 MiB.
 - Text: 64 KiB in a layer, and an em of 2048 screen pixels. Text may be 16777216
   screen pixels tall, and a ticker as long; other text 32767 wide.
 - A screen or wall: 32768 pixels a side.
 - Memory: half of the RAM, or of the process's limit if that is lower. During a
-  reload this has to hold the old scenes, the new ones and the picture being
-  decoded. Pictures that have not changed are shared.
+  reload this has to hold the old scenes, the new ones and the decoders. Pictures
+  with the same contents are shared. Beside its own pictures, an SVG may take a
+  quarter of it to draw.
 
 # SEE ALSO
 

@@ -102,7 +102,7 @@ FEATURES = [
 
 
 def cpu_seconds(*arguments):
-    """The least of three runs of parallaxctl."""
+    """The least of three runs of parallaxctl, with its decoders."""
     runs = []
     for _ in range(3):
         process = subprocess.Popen([PARALLAXCTL, *arguments], stdout=subprocess.DEVNULL)

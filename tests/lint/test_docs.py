@@ -124,7 +124,7 @@ def test_manual_has_the_commands():
 
 def test_manual_has_the_json_members(tmp_path):
     sign = Sign(tmp_path)
-    sign.write("[layer words]\ntext = Hello\n")
+    sign.write("[layer words]\ntext = Hello\nfont = Nonesuch\n")
     daemon = Daemon(sign.ini)
     try:
         daemon.wait_for("READY")
@@ -134,8 +134,12 @@ def test_manual_has_the_json_members(tmp_path):
     bench = json.loads(ctl("bench", sign.ini, "--size=64x48", "--frames=1", "--json").stdout)
     display = status["displays"][0]
     section = (DOCS / "parallaxctl.1.scd").read_text().split("\n# JSON")[1].split("\n# ")[0]
-    described = [set(re.findall(r"\*(\w+)\*", part)) for part in section.split("*bench --json*")]
-    assert described == [{*status, *display, *display["layers"][0]}, set(bench)]
+    check = json.loads(sign.check("--json").stdout)
+    scene = check["scenes"][0]
+    described = [set(re.findall(r"\*(\w+)\*", part)) - {"health"}
+                 for part in re.split(r"\*\w+ --json\*", section)[1:]]
+    assert described == [{*status, *status["problems"][0], *display, *display["layers"][0]},
+                         {*check, *check["problems"][0], *scene, *scene["layers"][0]}, set(bench)]
 
 
 @pytest.mark.parametrize("page", MAN_PAGES, ids=name_of)

@@ -5,6 +5,7 @@
 #include "base/worker.h"
 #include "fake_clock.h"
 #include "fake_output.h"
+#include "ipc/health.h"
 #include "service/daemon.h"
 
 #define RED "[layer a]\nfill = red\n"
@@ -301,6 +302,39 @@ static void test_a_clock_whose_words_stay_draws_nothing(struct fixture *fixture,
     g_assert_cmpint(output_of(fixture, 0)->flips, ==, 2);
 }
 
+static void assert_health(const struct fixture *fixture, int errors, const char *words)
+{
+    REPORT_SCOPED struct report *report = report_create();
+    health_check_players(fixture->daemon.players, report);
+    g_autofree char *text = report_text(report);
+    g_assert_cmpint(report_error_count(report), ==, errors);
+    g_assert_true(words ? text && strstr(text, words) : !text);
+}
+
+static void test_a_dark_display_is_an_error_while_it_is_due(struct fixture *fixture,
+                                                            G_GNUC_UNUSED gconstpointer data)
+{
+    start(fixture, ROLE_SERVICE, RED);
+    assert_health(fixture, 0, NULL);
+    plug(fixture, 0, 0);
+    assert_health(fixture, 1, "nothing is connected");
+    reload(fixture, "[display]\nhours = never\n" RED);
+    assert_health(fixture, 0, NULL);
+}
+
+static void test_missed_frames_are_a_warning_for_a_minute(struct fixture *fixture,
+                                                          G_GNUC_UNUSED gconstpointer data)
+{
+    start(fixture, ROLE_SERVICE, RED "speed = 1 px/frame\n");
+    run_for(fixture, 10);
+    assert_health(fixture, 0, NULL);
+    fake_clock_jump(300 * NS_PER_MS);
+    run_for(fixture, 1);
+    assert_health(fixture, 0, "of the last minute's frames");
+    run_for(fixture, 60);
+    assert_health(fixture, 0, NULL);
+}
+
 #define ADD(path, test, data) g_test_add(path, struct fixture, data, set_up, test, tear_down)
 
 int main(int argc, char **argv)
@@ -321,5 +355,7 @@ int main(int argc, char **argv)
     ADD("/displays/polling", test_polling, NULL);
     ADD("/displays/refusals", test_refused_modes_are_counted, NULL);
     ADD("/refresh/same-words", test_a_clock_whose_words_stay_draws_nothing, NULL);
+    ADD("/health/dark", test_a_dark_display_is_an_error_while_it_is_due, NULL);
+    ADD("/health/missed", test_missed_frames_are_a_warning_for_a_minute, NULL);
     return g_test_run();
 }

@@ -1,5 +1,6 @@
 // Exact fractions, speeds, and the counting of vblanks.
 #include "play/frame_clock.h"
+#include "play/frame_stats.h"
 #include "play/motion.h"
 #include <glib.h>
 
@@ -75,6 +76,19 @@ static void test_a_missed_frame_does_not_slow_the_scene(void)
     g_assert_cmpint(frame_clock_next_frame(&clock, 1070000000), ==, 5);
 }
 
+static void test_misses_count_for_a_minute(void)
+{
+    const int64_t second_ns = 1000000000;
+    struct frame_stats stats = {0};
+    g_assert_cmpfloat(frame_stats_share_missed(&stats, 5 * second_ns), ==, 0);
+    frame_stats_count(&stats, 100 * second_ns, 30, 30);
+    frame_stats_count(&stats, 130 * second_ns, 60, 0);
+    g_assert_cmpfloat(frame_stats_share_missed(&stats, 159 * second_ns), ==, 0.25);
+    g_assert_cmpfloat(frame_stats_share_missed(&stats, 160 * second_ns), ==, 0);
+    frame_stats_count(&stats, 160 * second_ns, 10, 10);
+    g_assert_cmpfloat(frame_stats_share_missed(&stats, 160 * second_ns), ==, 0.125);
+}
+
 int main(int argc, char **argv)
 {
     g_test_init(&argc, &argv, NULL);
@@ -84,5 +98,6 @@ int main(int argc, char **argv)
     g_test_add_func("/motion/continue", test_a_new_speed_starts_where_the_old_one_was);
     g_test_add_func("/frame-clock/steps", test_every_frame_steps_one);
     g_test_add_func("/frame-clock/missed", test_a_missed_frame_does_not_slow_the_scene);
+    g_test_add_func("/frame-stats/minute", test_misses_count_for_a_minute);
     return g_test_run();
 }

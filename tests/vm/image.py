@@ -18,6 +18,7 @@ KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 
 SYSTEM = """
     systemd systemd-sysv udev dbus kmod qemu-guest-agent login procps util-linux libdrm-tests tzdata
+    e2fsprogs mount
 """.split()
 
 # What parallaxd needs at run time.
@@ -29,8 +30,9 @@ LIBRARIES = """
 
 # The guest gets only these modules and their dependencies: a kernel's full set outweighs it.
 BOOT_MODULES = "virtio_pci virtio_blk ext4".split()
-MODULES = "virtio_console virtio_gpu virtio_input bochs vgem evdev uinput button autofs4".split()
-MODULES += ["fuse", "loop"]
+MODULES = """
+    virtio_console virtio_gpu virtio_input bochs vgem evdev uinput button autofs4 fuse loop
+""".split()
 
 FILES = {
     "etc/hostname": "guest\n",

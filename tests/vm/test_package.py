@@ -124,7 +124,7 @@ def test_declared_dependencies_suffice(kiosk, tmp_path):
         ini += f"[layer {ending}]\nimage = {path.name}\nspeed = 60\n"
     kiosk.start(ini)
     kiosk.wait_for_motion()
-    assert kiosk.status()["error"] is None
+    assert "error" not in [problem["severity"] for problem in kiosk.status()["problems"]]
 
     # The guest agent's own libraries could not be taken away, so see whose files are in use.
     maps = kiosk.run(f"cat /proc/{kiosk.unit('MainPID')}/maps").stdout
