@@ -57,7 +57,7 @@ def write_cross_file(architecture):
     folders = f"{root}/usr/lib/{triplet}:{root}/lib/{triplet}"
     path = ROOT / f"build/{architecture}.ini"
     path.parent.mkdir(exist_ok=True)
-    path.write_text(f"""
+    text = f"""
 [binaries]
 c = ['{triplet}-gcc', '--sysroot={root}']
 ar = '{triplet}-ar'
@@ -75,7 +75,11 @@ system = 'linux'
 cpu_family = '{family}'
 cpu = '{family}'
 endian = 'little'
-""")
+"""
+    # meson keeps the compiler that a build folder was set up with, and so its sysroot.
+    if not path.exists() or path.read_text() != text:
+        shutil.rmtree(ROOT / "build" / architecture, ignore_errors=True)
+        path.write_text(text)
     return path
 
 

@@ -208,7 +208,7 @@ static bool decode(const struct encoded *file, struct sink *sink, GError **error
 {
     g_autoptr(GByteArray) icc = g_byte_array_new();
     struct gif_source source = {.file = file, .profile = icc};
-    struct picture_header header;
+    struct picture_header header = {0};
     GifFileType *gif = open_gif(&source, error);
     bool surveyed = gif && survey(gif, &header, error);
     DGifCloseFile(gif, NULL);

@@ -258,7 +258,8 @@ def test_an_animation_that_is_shrunk_frame_by_frame_looks_as_its_frames_do(sign,
                      duration=100, optimize=False, palette=colors.tobytes())
     for number, frame in enumerate(frames):
         sign.picture("one.png", frame, colors)
-        sign.write(section("scene", "background = teal") + section("layer a", f"image = one.png; {keys}"))
+        sign.write(section("scene", "background = teal")
+                   + section("layer a", f"image = one.png; {keys}"))
         assert_as_reference(sign, frames=[6 * number], tolerance=1)
         still = sign.render(frame=6 * number)
         sign.write(sign.ini.read_text().replace("one.png", "film.gif"))

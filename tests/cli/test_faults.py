@@ -69,7 +69,8 @@ def test_the_error_screen_obeys_the_display(sign, serve):
     assert not shot[:5].any() and shot[5:-5, 5:-5].any(axis=2).all()
 
 
-MAP = section("layer poster", "map = map.txt; cell = 64x48") + section("tile t", "char = t; image = art.png")
+MAP = (section("layer poster", "map = map.txt; cell = 64x48")
+       + section("tile t", "char = t; image = art.png"))
 
 
 @pytest.mark.parametrize("layer, late", [

@@ -101,7 +101,8 @@ def test_a_profile_that_cannot_be_applied_is_a_warning(sign):
 
 def exif_after_pixels(contents):
     chunks, file = list(png.Reader(bytes=contents).chunks()), io.BytesIO()
-    png.write_chunks(file, sorted(chunks, key=lambda chunk: {b"eXIf": 1, b"IEND": 2}.get(chunk[0], 0)))
+    last = {b"eXIf": 1, b"IEND": 2}
+    png.write_chunks(file, sorted(chunks, key=lambda chunk: last.get(chunk[0], 0)))
     return file.getvalue()
 
 
@@ -186,7 +187,8 @@ def test_a_file_that_lacks_pixels_is_refused_wherever_it_is_cut(sign, kind):
 @pytest.mark.skipif(instrumented(), reason="it would take minutes")
 def test_a_jpeg_of_200_megapixels_is_shown_small(sign):
     art = quadrants(2, 2)[..., 0]
-    Image.fromarray(art).resize((16320, 12288), Image.NEAREST).save(sign.path / "art.jpg", quality=95)
+    Image.fromarray(art).resize((16320, 12288), Image.NEAREST).save(
+        sign.path / "art.jpg", quality=95)
     write_layer(sign, "image = art.jpg; width = 340")
     assert_same(sign.render((340, 256)), quadrants(340, 256)[..., [0, 0, 0]], tolerance=2)
 

@@ -55,7 +55,8 @@ def test_a_warning_fails_only_a_strict_check(sign, start):
 
 def test_check_in_json(sign):
     sign.picture("art.png", noise(100, 100))
-    sign.write(section("scene day", "layers = art, time, gone") + section("scene night", "layers = time")
+    sign.write(section("scene day", "layers = art, time, gone")
+               + section("scene night", "layers = time")
                + section("layer art", "image = art.png; gap = 3")
                + section("layer time", 'clock = %H "%M') + section("layer gone", "image = <b>.png"))
     result = sign.check("--json", "--date", "2027-03-01T09:30")
@@ -101,7 +102,8 @@ def test_the_signs_own_files_are_not_written_over(sign, start, target):
         sign.picture(name, noise(9, 9))
     (sign.path / "link.png").symlink_to("art.png")
     (sign.path / "art.svg").write_text(
-        '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><image href="inner.png"/></svg>')
+        '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">'
+        '<image href="inner.png"/></svg>')
     sign.write(section("scene", "layers = a, b") + section("layer a", "image = art.png")
                + section("layer b", "image = art.svg") + section("layer c", "image = unused.png"))
     daemon, before = start(), (sign.path / target).read_bytes()

@@ -84,7 +84,8 @@ LOSSES = {
                 '<rect width="9" height="9" fill="url(#p)"/>',
     "other.svg": '<use href="other.svg#a"/>',
     "limit": image("art.svg"),
-    "foreignObject": f'<foreignObject><p xmlns="http://www.w3.org/1999/xhtml">{WORDS}</p></foreignObject>',
+    "foreignObject": f'<foreignObject><p xmlns="http://www.w3.org/1999/xhtml">'
+                     f"{WORDS}</p></foreignObject>",
     "flowRoot": f"<flowRoot><flowPara>{WORDS}</flowPara></flowRoot>",
     "textPath": f'<path id="p" d="M0 9H48"/><text><textPath href="#p">{WORDS}</textPath></text>',
     "meshgradient": '<meshgradient id="m"/><rect width="9" height="9" fill="url(#m)"/>',
@@ -105,7 +106,8 @@ def test_what_would_be_lost_is_an_error(sign, word):
     f'<style>.off {{display: none}}</style><g class="off">{image("template.png")}</g>',
     f'<defs>{image("unused.png")}</defs>',
     '<switch><foreignObject requiredExtensions="editor">data</foreignObject><g/></switch>',
-    '<a href="https://shop.invalid/"><g/></a><editor:notes xmlns:editor="e"><editor:image/></editor:notes>',
+    '<a href="https://shop.invalid/"><g/></a>'
+    '<editor:notes xmlns:editor="e"><editor:image/></editor:notes>',
 ], ids=["empty", "hidden", "hidden by class", "unused", "switch", "link"])
 def test_what_editors_leave_behind_is_no_loss(sign, body):
     write(sign, RED + body)

@@ -65,9 +65,10 @@ def test_a_decoder_that_is_killed_or_slow_costs_its_layer(kiosk):
     for number, (signal, words) in enumerate([("KILL", "was killed"), ("ABRT", "crashed"),
                                               ("STOP", "takes longer")]):
         kiosk.machine.write("/srv/art", SLOW_SVG + b" " * number)
-        decoder = wait_until(lambda: kiosk.run("pgrep decode-svg", check=False).stdout.strip(), "it")
+        decoder = wait_until(lambda: kiosk.run("pgrep decode-svg", check=False).stdout.strip(),
+                             "the decoder")
         # It has one more than those of the unit.
-        filters = f"grep -h Seccomp_filters /proc/{decoder}/status /proc/{kiosk.unit('MainPID')}/status"
+        filters = f"cd /proc; grep -h _filters {decoder}/status {kiosk.unit('MainPID')}/status"
         wait_until(lambda: len(set(kiosk.run(filters).stdout.splitlines())) == 2, "its sandbox")
         kiosk.run(f"kill -{signal} {decoder}")
         if signal == "STOP":
@@ -97,8 +98,8 @@ def test_the_kernel_kills_a_decoder_and_not_the_unit(kiosk):
 def test_a_stick_that_is_mounted_later_and_a_mount_that_is_dead(kiosk):
     kiosk.run("mkdir /media/stick /mnt/dead /root/files")
     kiosk.machine.write("/root/files/art.png", encode(RED))
-    kiosk.run("echo first > /root/files/news.txt; mke2fs -q -d /root/files /root/stick 2M; modprobe fuse; "
-              + DEAD_MOUNT.format("/mnt/dead") + "; sleep 999 >/dev/null 2>&1 &")
+    kiosk.run("echo first > /root/files/news.txt; mke2fs -q -d /root/files /root/stick 2M")
+    kiosk.run("modprobe fuse; " + DEAD_MOUNT.format("/mnt/dead") + "; sleep 999 >/dev/null 2>&1 &")
     kiosk.start(BACK + CLOCK + poster("/mnt/dead/art.png", "dead") + poster("/media/stick/art.png")
                 + section("layer news", "text_file = /media/stick/news.txt; opacity = 0%"))
     kiosk.wait_for_color(BLUE)
@@ -135,7 +136,8 @@ def test_a_deleted_poster_after_a_power_cut(kiosk):
 @one_kernel
 def test_the_budget_of_a_small_board(kiosk):
     def photos(count):
-        return "".join(section(f"layer {n}", f"image = /srv/current/{n}.jpg; speed = 1; repeat = both")
+        keys = "speed = 1; repeat = both"
+        return "".join(section(f"layer {n}", f"image = /srv/current/{n}.jpg; {keys}")
                        for n in range(count))
 
     configure(kiosk, "MemoryMax=160M")
@@ -157,13 +159,14 @@ def test_the_budget_of_a_small_board(kiosk):
               for n in range(12)]
     kiosk.machine.write("/srv/film.gif", encode(frames[0], "GIF", save_all=True,
                                                 append_images=frames[1:]))
-    kiosk.machine.write("/srv/art.svg", b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">'
+    kiosk.machine.write("/srv/art.svg",
+                        b'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 9 9">'
                         b'<circle id="c" r="9" fill="red"/><use href="#c" x="9"/></svg>')
     assert kiosk.reload(BACK).returncode == 0
     before = decodings(kiosk)
-    assert kiosk.reload("".join(section(f"scene s{n}", "layers = poster, film") for n in range(64))
-                        + poster("/srv/art.svg")
-                        + section("layer film", "image = /srv/film.gif; width = 320")).returncode == 0
+    scenes = "".join(section(f"scene s{n}", "layers = poster, film") for n in range(64))
+    film = section("layer film", "image = /srv/film.gif; width = 320")
+    assert kiosk.reload(scenes + poster("/srv/art.svg") + film).returncode == 0
     assert decodings(kiosk) <= before + 3, "one may have had to wait for the other"
     assert tuple(kiosk.machine.screen()[0, 0]) == RED
     assert kiosk.unit("NRestarts") == "0"
