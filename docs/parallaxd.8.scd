@@ -62,7 +62,8 @@ service can, devices included.
 	The old picture goes on. The reason is in the log and in *parallaxctl
 	status*, and *systemctl reload* fails. A new *device* or *connector* that
 	would leave a lit screen dark counts as a mistake. A layer that was broken
-	already, and whose keys are unchanged, does not.
+	already, and whose keys are unchanged, does not. A file that a layer follows
+	may break it just before the reload, so scripts should ask *parallaxctl health* too.
 
 *The file does not load at start*
 	The service shows the first of these that works: the last file that did load,

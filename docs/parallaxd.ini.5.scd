@@ -499,8 +499,7 @@ A file that passes a limit is rejected, with a message that names the limit.
 - A screen or wall: 32768 pixels a side.
 - Memory: half of the RAM, or of the process's limit if that is lower. During a
   reload this has to hold the old scenes, the new ones and the decoders. Pictures
-  with the same contents are shared. Beside its own pictures, an SVG may take a
-  quarter of it to draw.
+  with the same contents are shared.
 
 # SEE ALSO
 

@@ -5,10 +5,12 @@
 #include "base/clock.h"
 
 #define PAUSE_US 20000
+#define MAX_ABANDONED 256
 #define STACK_BYTES ((size_t)256 << 10)
 
 struct detached {
     char *path;
+    unsigned generation; // in which it began
     void (*work)(void *data);
     GDestroyNotify destroy;
     void *data;
@@ -20,8 +22,9 @@ struct detached {
     int64_t progress_us; // when it last got anywhere
 };
 
-static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; // guards the list, states and progress
+static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; // guards these, states and progress
 static GSList *abandoned;
+static unsigned generation; // calls of earlier ones stand in nobody's way
 static _Thread_local struct detached *own_call;
 
 static void detached_destroy(struct detached *call)
@@ -52,9 +55,14 @@ static void *run_thread(void *data)
     return NULL;
 }
 
-static int compare_path(gconstpointer call, gconstpointer path)
+static bool is_path_stuck(const char *path)
 {
-    return g_strcmp0(((const struct detached *)call)->path, path);
+    for (const GSList *each = abandoned; each; each = each->next) {
+        const struct detached *call = each->data;
+        if (call->generation == generation && g_str_equal(call->path, path))
+            return true;
+    }
+    return false;
 }
 
 static void start_thread(struct detached *call)
@@ -86,7 +94,8 @@ struct detached *detached_start(const char *path, void (*work)(void *data), GDes
     pthread_condattr_destroy(&attributes);
 
     pthread_mutex_lock(&mutex);
-    if (!g_slist_find_custom(abandoned, path, compare_path))
+    call->generation = generation;
+    if (!is_path_stuck(path))
         start_thread(call);
     pthread_mutex_unlock(&mutex);
     return call;
@@ -143,6 +152,14 @@ bool detached_finish(struct detached *call, GError **error)
         fail_as_stuck(error);
     detached_destroy(call);
     return done;
+}
+
+void detached_forget_stuck_paths(void)
+{
+    pthread_mutex_lock(&mutex);
+    if (g_slist_length(abandoned) < MAX_ABANDONED)
+        generation++;
+    pthread_mutex_unlock(&mutex);
 }
 
 void detached_note_progress(void)

@@ -19,5 +19,8 @@ void detached_pause(struct detached *call);
 // Waits for the call, and frees it. If this fails, `destroy` gets the data, now or later.
 bool detached_finish(struct detached *call, GError **error);
 
+// For when a path may have come to lead somewhere else. Each gets a new call, up to a limit.
+void detached_forget_stuck_paths(void);
+
 // For `work`, which gets its full time anew.
 void detached_note_progress(void);

@@ -95,9 +95,22 @@ bool memory_refuse(uint64_t size, GError **error)
     return false;
 }
 
+bool memory_exhaust(uint64_t cap, GError **error)
+{
+    g_autofree char *text = memory_describe(cap);
+    g_set_error(error, shortfall_domain(), 0,
+                "takes more memory to decode than the %s that its decoder may have", text);
+    return false;
+}
+
+bool memory_was_short(const GError *error)
+{
+    return error->domain == shortfall_domain();
+}
+
 uint64_t memory_shortfall(const GError *error)
 {
-    return error->domain == shortfall_domain() ? (uint64_t)error->code * 1000 : 0;
+    return memory_was_short(error) ? (uint64_t)error->code * 1000 : 0;
 }
 
 bool memory_reserve(uint64_t size, GError **error)

@@ -24,7 +24,11 @@ uint64_t memory_budget(void);
 uint64_t memory_left(void);
 // Sets the error of asking for more than is left. Is false.
 bool memory_refuse(uint64_t size, GError **error);
-// How much was asked for, if that is the error; otherwise 0.
+// Sets the error of a decoder that has reached its cap, and needs an unknown amount more. Is false.
+bool memory_exhaust(uint64_t cap, GError **error);
+// Whether it is either of those errors.
+bool memory_was_short(const GError *error);
+// How much was asked for and refused, if that is the error; otherwise 0.
 uint64_t memory_shortfall(const GError *error);
 
 // For a decoder, whose budget is its parent's: `borrow` returns once that much is granted in all.

@@ -35,7 +35,8 @@ struct problem {
     char *location; // "sign.ini:3: "
     char *subject;  // "[layer sky] image: "
     char *message;
-    struct memory_need need; // zero, unless that is the problem
+    bool lacks_memory;
+    struct memory_need need; // zero, unless that is the problem and the amount is known
 };
 
 struct problem *problem_create(enum problem_kind kind, struct place place, const char *message);

@@ -11,8 +11,6 @@
 #define TOLERATED_DISTORTION 0.002
 // Of SVGs within SVGs, one of which may be the outermost again.
 #define MAX_DEPTH 4
-// Groups, masks and filters are drawn on canvases of their own.
-#define SPARE_CANVASES 2
 
 // What a browser gives a picture that states no size.
 static const RsvgRectangle default_viewport = {.width = 300, .height = 150};
@@ -70,8 +68,7 @@ static bool draw(RsvgHandle *svg, struct sink *sink, GError **error)
         return false;
     memcpy(header.natural_size, natural, sizeof natural);
     struct image *canvas = sink->begin(sink, &header, error);
-    uint64_t spare_bytes = SPARE_CANVASES * picture_frame_bytes(&header);
-    if (!canvas || !memory_reserve(spare_bytes, error))
+    if (!canvas)
         return false;
 
     const RsvgRectangle viewport = {
@@ -81,7 +78,6 @@ static bool draw(RsvgHandle *svg, struct sink *sink, GError **error)
     cairo_t *cairo = cairo_image_open(canvas);
     cairo_scale(cairo, size[X] / viewport.width, size[Y] / viewport.height);
     bool drawn = rsvg_handle_render_document(svg, cairo, &viewport, error);
-    memory_release(spare_bytes);
     return cairo_image_close(cairo, canvas, drawn ? error : NULL) && drawn;
 }
 

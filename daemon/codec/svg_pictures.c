@@ -150,7 +150,10 @@ static char *create_data_uri(struct picture_sink *self, GBytes *contents, bool h
     size_t size;
     const guchar *data = g_bytes_get_data(readable, &size);
     drop_pixels(self);
-    if (!svg_source_reserve(self->source, (uint64_t)pixels, size, error))
+    // librsvg decodes the same bytes only once.
+    bool is_new = g_hash_table_add(self->source->told,
+                                   g_compute_checksum_for_bytes(G_CHECKSUM_MD5, readable));
+    if (!svg_source_reserve(self->source, is_new ? (uint64_t)pixels : 0, size, error))
         return NULL;
     g_autofree char *text = g_base64_encode(data, size);
     return g_strconcat("data:image/", format == FORMAT_JPEG ? "jpeg" : "png", ";base64,", text,

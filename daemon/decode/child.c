@@ -183,6 +183,17 @@ void child_finish(struct child *child)
     close_all(fds, G_N_ELEMENTS(fds));
 }
 
+// As Rust, GLib, librsvg, cairo and the C library each put it.
+static bool tells_of_no_memory(const char *text)
+{
+    const char *const signs[] = {"memory allocation of", "failed to allocate", "NoMemory",
+                                 "out of memory", g_strerror(ENOMEM)};
+    for (size_t i = 0; i < G_N_ELEMENTS(signs); i++)
+        if (strstr(text, signs[i]))
+            return true;
+    return false;
+}
+
 static bool fail_as_dead(struct child *child, GError **error)
 {
     int status = kill_and_reap(child);
@@ -190,13 +201,8 @@ static bool fail_as_dead(struct child *child, GError **error)
     if (pread(child->log, log, LOG_BYTES, 0) < 0)
         *log = '\0';
     g_strstrip(g_strdelimit(log, "\n", ' '));
-    // That is how Rust, GLib and the C library each put it.
-    if (strstr(log, "memory allocation of") || strstr(log, "failed to allocate") ||
-        strstr(log, g_strerror(ENOMEM))) {
-        g_autofree char *cap = memory_describe(child->memory_cap);
-        return fail(error, "takes more memory to decode than the %s that its decoder may have",
-                    cap);
-    }
+    if (tells_of_no_memory(log))
+        return memory_exhaust(child->memory_cap, error);
     if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
         return fail(error, "its decoder was killed, perhaps for lack of memory");
     const char *cause = WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "it exited";
@@ -243,8 +249,14 @@ bool child_receive(struct child *child, struct decoder_message *message, GError 
     if (!wait_for_message(child))
         return fail(error, "takes longer to decode than the limit of %d seconds",
                     (int)(child->allowed_us / G_USEC_PER_SEC));
-    return read(child->messages, message, sizeof *message) == sizeof *message ||
-           fail_as_dead(child, error);
+    if (read(child->messages, message, sizeof *message) != sizeof *message)
+        return fail_as_dead(child, error);
+    if (message->type != DECODER_ERROR)
+        return true;
+    g_autofree char *text = g_strndup(message->text, sizeof message->text);
+    if (tells_of_no_memory(text))
+        return memory_exhaust(child->memory_cap, error);
+    return fail(error, "%s", text);
 }
 
 void child_answer(const struct child *child, struct decoder_answer answer)

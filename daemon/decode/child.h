@@ -23,7 +23,7 @@ void child_finish(struct child *child);
 bool child_cap_memory(struct child *child, uint64_t bytes, GError **error);
 // Gives it the time for a frame of so many pixels, from now.
 void child_set_deadline(struct child *child, uint64_t pixels);
-// Fails, saying what became of it, if it has died or its time is up.
+// Fails, saying what became of it, if it has given up or died, or its time is up.
 bool child_receive(struct child *child, struct decoder_message *message, GError **error);
 void child_answer(const struct child *child, struct decoder_answer answer);
 

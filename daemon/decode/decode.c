@@ -10,8 +10,10 @@
 
 // For the program itself, and its libraries' small buffers.
 #define OVERHEAD_BYTES ((uint64_t)32 << 20)
-// What an SVG takes to draw cannot be told beforehand, so it gets this part of the budget.
-#define SVG_BUDGET_DIVISOR 4
+// What an SVG takes to draw cannot be told beforehand. Beside other decoders it gets a share of the
+// budget, and alone all that is left but for a little, on which the clocks go on.
+#define SVG_SHARE_OF_BUDGET 0.25
+#define SVG_SHARE_OF_REST 0.875
 #define MAX_NOTES 20
 #define MAX_LINKS 1000
 #define MAX_FRAMES (1 << 20)
@@ -24,8 +26,8 @@ struct decoding {
     struct picture_header header; // has no frames until it has come
     int frames_read;
 
-    // What the budget has been charged.
-    uint64_t fixed_bytes, asked_bytes, frame_bytes;
+    uint64_t charged_bytes; // to the budget. It includes the other two
+    uint64_t asked_bytes;
     uint64_t spare_bytes; // that the decoder may use without asking
 };
 
@@ -34,15 +36,42 @@ static bool reject_message(GError **error)
     return fail(error, "its decoder gave an answer that makes no sense");
 }
 
+static void stop(struct decoding *decoding)
+{
+    child_stop(&decoding->child);
+    memory_release(decoding->charged_bytes);
+    decoding->charged_bytes = 0;
+}
+
+// The spare memory is used up first. A refusal names all that the decoder needs.
+static bool charge(struct decoding *decoding, uint64_t bytes, GError **error)
+{
+    uint64_t from_spare = MIN(bytes, decoding->spare_bytes);
+    uint64_t from_budget = bytes - from_spare;
+    if (!memory_reserve(from_budget, NULL)) {
+        uint64_t whole = decoding->charged_bytes + from_budget;
+        stop(decoding);
+        return memory_refuse(MAX(whole, from_budget), error);
+    }
+    decoding->spare_bytes -= from_spare;
+    decoding->charged_bytes += from_budget;
+    return true;
+}
+
+static bool cap_memory(struct decoding *decoding, GError **error)
+{
+    uint64_t cap = OVERHEAD_BYTES + decoding->spare_bytes + decoding->asked_bytes;
+    return child_cap_memory(&decoding->child, cap, error);
+}
+
 static bool grant_memory(struct decoding *decoding, uint64_t bytes, GError **error)
 {
     if (bytes > decoding->asked_bytes) {
-        if (!memory_reserve(bytes - decoding->asked_bytes, error))
+        if (!charge(decoding, bytes - decoding->asked_bytes, error))
             return false;
         decoding->asked_bytes = bytes;
     }
-    uint64_t cap = OVERHEAD_BYTES + decoding->spare_bytes + decoding->asked_bytes;
-    if (!child_cap_memory(&decoding->child, cap, error))
+    if (!cap_memory(decoding, error))
         return false;
     child_answer(&decoding->child, (struct decoder_answer){0});
     return true;
@@ -112,8 +141,6 @@ static bool take_message(struct decoding *decoding, const struct decoder_message
     case DECODER_FONTS:
         decoding->notes->uses_fonts = true;
         return true;
-    case DECODER_ERROR:
-        return fail(error, "%.*s", DECODER_MAX_TEXT, message->text);
     default:
         return reject_message(error);
     }
@@ -153,13 +180,16 @@ static bool receive_header(struct decoding *decoding, GError **error)
 static bool reserve_start(struct decoding *decoding, enum format format, size_t file_bytes,
                           bool concurrent, GError **error)
 {
-    uint64_t spare = format == FORMAT_SVG ? memory_budget() / SVG_BUDGET_DIVISOR : 0;
-    // Alone, it makes do with what there is, and its overhead is outside the budget like ours.
-    decoding->spare_bytes = concurrent ? spare : MIN(spare, memory_left() / 2);
-    uint64_t bytes = file_bytes + decoding->spare_bytes + (concurrent ? OVERHEAD_BYTES : 0);
-    if (!memory_reserve(bytes, error))
+    // Alone, its overhead is outside the budget like ours.
+    if (!charge(decoding, file_bytes + (concurrent ? OVERHEAD_BYTES : 0), error))
         return false;
-    decoding->fixed_bytes = bytes;
+    if (format != FORMAT_SVG)
+        return true;
+    uint64_t spare = concurrent ? (uint64_t)((double)memory_budget() * SVG_SHARE_OF_BUDGET)
+                                : (uint64_t)((double)memory_left() * SVG_SHARE_OF_REST);
+    if (!charge(decoding, spare, error))
+        return false;
+    decoding->spare_bytes = spare;
     return true;
 }
 
@@ -187,15 +217,6 @@ struct decoding *decoding_start(GBytes *contents, const struct decode_request *r
     return g_steal_pointer(&decoding);
 }
 
-static void stop(struct decoding *decoding)
-{
-    child_stop(&decoding->child);
-    memory_release(decoding->fixed_bytes + decoding->asked_bytes + decoding->frame_bytes);
-    decoding->fixed_bytes = 0;
-    decoding->asked_bytes = 0;
-    decoding->frame_bytes = 0;
-}
-
 void decoding_destroy(struct decoding *decoding)
 {
     if (!decoding)
@@ -219,10 +240,8 @@ struct image_notes *decoding_notes(const struct decoding *decoding)
 static bool share_frame(struct decoding *decoding, GError **error)
 {
     uint64_t bytes = picture_frame_bytes(&decoding->header);
-    if (!memory_reserve(bytes, error))
-        return false;
-    decoding->frame_bytes = bytes;
-    return child_size_frame(&decoding->child, bytes, error);
+    return charge(decoding, bytes, error) && cap_memory(decoding, error) &&
+           child_size_frame(&decoding->child, bytes, error);
 }
 
 // The last frame is moved rather than copied, so a still picture takes its memory only once.

@@ -14,6 +14,16 @@ static void check_layers(const struct playlist *playlist, int64_t unix_ns, struc
         }
 }
 
+// A layer that some scene shows has told of these already.
+static void check_unused_layers(const struct config *config, struct report *report)
+{
+    for (guint i = 0; i < config->layer_errors->len; i++) {
+        struct problem *problem = problem_copy(config->layer_errors->pdata[i]);
+        problem->kind = PROBLEM_WARNING;
+        report_add(report, problem);
+    }
+}
+
 static void check_display(const struct player *player, bool is_due, struct report *report)
 {
     const struct section *section = &player_playlist(player)->target.display->section;
@@ -34,7 +44,10 @@ void health_check_players(const GPtrArray *players, struct report *report)
 {
     for (guint i = 0; i < players->len; i++) {
         struct player *player = players->pdata[i];
-        check_layers(player_playlist(player), player_unix_ns(player), report);
+        const struct playlist *playlist = player_playlist(player);
+        check_layers(playlist, player_unix_ns(player), report);
+        check_unused_layers(playlist->config, report);
+        schedule_warn_of_hours(playlist, player_unix_ns(player), report);
         check_display(player, player_is_due(player), report);
     }
 }

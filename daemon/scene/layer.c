@@ -76,6 +76,14 @@ bool layer_is_missing(const struct layer *layer)
     return !layer->texture && !layer->tilemap && layer_is_broken(layer);
 }
 
+bool layer_lacks_memory(const struct layer *layer)
+{
+    for (guint i = 0; i < layer->problems->len; i++)
+        if (((const struct problem *)layer->problems->pdata[i])->lacks_memory)
+            return true;
+    return false;
+}
+
 bool layer_is_listed(const struct layer *layer)
 {
     return layer->config && (layer->text || !layer_is_missing(layer));

@@ -34,6 +34,7 @@ struct change_event {
     const char *file;
     int64_t unix_ns;    // the present
     int64_t changed_ns; // when the file was last saved or the clock set, on CLOCK_MONOTONIC
+    int64_t saved_ns;   // as that, but only for a save that was seen, and not just suspected
 };
 
 // It shows nothing and stands still, and may be written to until it is handed on.
@@ -52,6 +53,7 @@ void layer_add_problem(struct layer *layer, struct problem *problem);
 bool layer_is_broken(const struct layer *layer);
 // Broken, and with nothing to show.
 bool layer_is_missing(const struct layer *layer);
+bool layer_lacks_memory(const struct layer *layer);
 // For a list of what a scene shows. A text that waits for its file is in it, as an empty one.
 bool layer_is_listed(const struct layer *layer);
 // Whether a change of one of its files outdates it.

@@ -39,14 +39,15 @@ static bool has_missing_layer(const struct scene *scene)
     return false;
 }
 
-// In how many scenes each layer_config shows.
+// In how many active scenes each layer_config shows.
 static GHashTable *count_uses(const struct playlist *playlist)
 {
     GHashTable *uses = g_hash_table_new(NULL, NULL);
     for (struct layer_iterator each = {.playlist = playlist}; playlist_next_layer(&each);) {
         gpointer config = (gpointer)each.layer->config;
         int count = GPOINTER_TO_INT(g_hash_table_lookup(uses, config));
-        if (config && !layer_is_missing(each.layer))
+        bool is_active = playlist->active >> (each.scenes_begun - 1) & 1;
+        if (config && is_active && !layer_is_missing(each.layer))
             g_hash_table_insert(uses, config, GINT_TO_POINTER(count + 1));
     }
     return uses;
@@ -60,13 +61,14 @@ void playlist_find_depleted(struct playlist *playlist)
         if (!has_missing_layer(scene))
             continue;
         uses = uses ? uses : count_uses(playlist);
+        int own_uses = (int)(playlist->active >> i & 1);
         bool shows_any = false, shows_its_own = false;
         for (guint j = 0; j < scene->layers->len; j++) {
             const struct layer *layer = scene_layer(scene, j);
             if (!layer->config || layer_is_missing(layer))
                 continue;
             shows_any = true;
-            shows_its_own |= GPOINTER_TO_INT(g_hash_table_lookup(uses, layer->config)) == 1;
+            shows_its_own |= GPOINTER_TO_INT(g_hash_table_lookup(uses, layer->config)) == own_uses;
         }
         playlist->depleted |= (uint64_t)!shows_its_own << i;
         playlist->blank |= (uint64_t)!shows_any << i;
@@ -76,6 +78,7 @@ void playlist_find_depleted(struct playlist *playlist)
 struct playlist *playlist_replace_layers(struct playlist *playlist, GHashTable *successors)
 {
     struct playlist *copy = playlist_create(playlist->config, &playlist->target);
+    copy->active = playlist->active;
     for (guint i = 0; i < playlist->scenes->len; i++)
         g_ptr_array_add(copy->scenes, scene_replace_layers(playlist->scenes->pdata[i], successors));
     playlist_find_depleted(copy);

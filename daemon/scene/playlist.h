@@ -18,9 +18,10 @@ struct playlist {
     struct config *config;
     struct target target;
     GPtrArray *scenes; // in the file's order
+    uint64_t active;   // the set of those that could come round by themselves, when it was built
 
     // Sets of scenes that have missing layers, with a bit for each.
-    uint64_t depleted; // left with nothing but what other scenes show too
+    uint64_t depleted; // left with nothing but what other active scenes show too
     uint64_t blank;    // those of them that are left with nothing at all
 };
 

@@ -194,7 +194,7 @@ static void warn_of_gap(const struct playlist *playlist, int64_t unix_ns, struct
     }
 }
 
-static void warn_of_hours(const struct playlist *playlist, int64_t unix_ns, struct report *report)
+void schedule_warn_of_hours(const struct playlist *playlist, int64_t unix_ns, struct report *report)
 {
     const GArray *hours = hours_of(playlist);
     if (!hours)
@@ -208,5 +208,5 @@ static void warn_of_hours(const struct playlist *playlist, int64_t unix_ns, stru
 void schedule_warn(const struct playlist *playlist, int64_t unix_ns, struct report *report)
 {
     warn_of_gap(playlist, unix_ns, report);
-    warn_of_hours(playlist, unix_ns, report);
+    schedule_warn_of_hours(playlist, unix_ns, report);
 }

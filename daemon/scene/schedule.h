@@ -52,5 +52,7 @@ bool schedule_has_windows(const struct playlist *playlist);
 // When to look again, given what is being acted on.
 int64_t schedule_next_change(const struct playlist *playlist, const struct schedule *now,
                              int64_t unix_ns);
+void schedule_warn_of_hours(const struct playlist *playlist, int64_t unix_ns,
+                            struct report *report);
 // Of times at which no scene is due, and of hours that never come again.
 void schedule_warn(const struct playlist *playlist, int64_t unix_ns, struct report *report);

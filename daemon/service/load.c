@@ -115,12 +115,25 @@ static GPtrArray *build_playlists(struct load *load)
     return playlists;
 }
 
-static void note_obstacles(const struct load *load, const struct playlist *playlist)
+// Any picture can be the one that leaves no memory for a layer, or no colours for a scene.
+static bool has_shared_fault(const struct playlist *playlist)
 {
     for (struct layer_iterator each = {.playlist = playlist}; playlist_next_layer(&each);)
-        for (guint i = 0; layer_is_broken(each.layer) && i < each.layer->files->len; i++)
+        if (layer_lacks_memory(each.layer) || (!each.layer->config && layer_is_broken(each.layer)))
+            return true;
+    return false;
+}
+
+static void note_obstacles(const struct load *load, const struct playlist *playlist)
+{
+    bool all_count = has_shared_fault(playlist);
+    for (struct layer_iterator each = {.playlist = playlist}; playlist_next_layer(&each);) {
+        if (!all_count && !layer_is_broken(each.layer))
+            continue;
+        for (guint i = 0; i < each.layer->files->len; i++)
             file_versions_put(load->obstacles,
                               &g_array_index(each.layer->files, struct file_version, i));
+    }
 }
 
 static bool can_be_shown(const struct load *load)

@@ -90,6 +90,7 @@ void path_walk_run(void *data)
         return;
     walk->device = status.st_dev;
     walk->inode = status.st_ino;
+    walk->changed = status.st_ctim;
     walk->readable = access(walk->path, R_OK) == 0;
 }
 
@@ -105,5 +106,6 @@ bool path_walk_goes_through(const struct path_walk *walk, int descriptor, const 
 
 bool path_walk_ends_alike(const struct path_walk *a, const struct path_walk *b)
 {
-    return a->device == b->device && a->inode == b->inode && a->readable == b->readable;
+    return a->device == b->device && a->inode == b->inode && a->readable == b->readable &&
+           a->changed.tv_sec == b->changed.tv_sec && a->changed.tv_nsec == b->changed.tv_nsec;
 }

@@ -19,6 +19,7 @@ struct path_walk {
     bool readable;
     dev_t device; // of the file that it led to, or 0
     ino_t inode;
+    struct timespec changed;
     char *failure; // why some step is not watched, or NULL
 };
 

@@ -21,12 +21,13 @@
 // A file that layers follow, or else the time.
 struct trigger {
     char *file;
-    int64_t changed_ns;
-    bool followed; // by a layer; if not, the trigger goes as soon as its job is done
+    int64_t changed_ns, saved_ns; // as in a change_event
+    bool followed;                // by a layer; if not, the trigger goes as soon as its job is done
     bool busy;
     bool is_due;        // it has outdated some layer
     bool was_unwatched; // when a layer read it, so it may have changed unnoticed
     bool is_unreadable; // for some layer
+    bool runs_alone;    // as its last job lacked memory that others may have held
 };
 
 struct refresh {
@@ -36,6 +37,8 @@ struct refresh {
     struct trigger time;
     GHashTable *files; // triggers, by their files
     int file_jobs;
+    bool file_jobs_overlap; // since none was running
+    bool has_lone_job;
     struct timer timer, poll;
     struct watcher *watcher, *zone_watcher;
     sd_event_source *clock_steps;
@@ -68,11 +71,19 @@ static void destroy_job(void *data)
     g_free(job);
 }
 
-static void on_built(void *data)
+static bool lacks_memory(const struct refresh_job *job)
 {
-    struct refresh_job *job = data;
-    struct refresh *refresh = job->refresh;
-    struct trigger *trigger = job->trigger;
+    g_autoptr(GList) successors = g_hash_table_get_values(job->successors);
+    for (GList *each = successors; each; each = each->next)
+        if (layer_lacks_memory(each->data))
+            return true;
+    return false;
+}
+
+static void take_successors(const struct refresh_job *job)
+{
+    const struct refresh *refresh = job->refresh;
+    const struct trigger *trigger = job->trigger;
     g_autofree char *warnings = report_text(job->report);
     if (warnings)
         log_event(LOG_WARNING, "%s", warnings);
@@ -80,6 +91,16 @@ static void on_built(void *data)
               trigger->file ? trigger->file : "the time");
     for (guint i = 0; i < refresh->host.players->len; i++)
         player_replace_layers(refresh->host.players->pdata[i], job->successors);
+}
+
+static void on_built(void *data)
+{
+    struct refresh_job *job = data;
+    struct refresh *refresh = job->refresh;
+    struct trigger *trigger = job->trigger;
+    trigger->runs_alone = trigger->file && refresh->file_jobs_overlap && lacks_memory(job);
+    if (!trigger->runs_alone)
+        take_successors(job);
     worker_run(destroy_job, NULL, job);
 
     trigger->busy = false;
@@ -88,6 +109,7 @@ static void on_built(void *data)
         return;
     }
     refresh->file_jobs--;
+    refresh->has_lone_job = false;
     if (!trigger->followed)
         g_hash_table_remove(refresh->files, trigger->file);
     refresh_update(refresh);
@@ -112,6 +134,7 @@ static struct change_event change_of(const struct refresh *refresh, const struct
         .file = trigger->file,
         .unix_ns = realtime_ns() + refresh->host.date_shift_ns,
         .changed_ns = trigger->changed_ns,
+        .saved_ns = trigger->saved_ns,
     };
 }
 
@@ -137,10 +160,16 @@ static int64_t time_to_next_change_ns(const GPtrArray *playlists, int64_t unix_n
     return next_ns == TIME_NEVER ? TIME_NEVER : next_ns - unix_ns;
 }
 
+static bool has_room_for_job(const struct refresh *refresh, const struct trigger *trigger)
+{
+    int limit = trigger->runs_alone || refresh->has_lone_job ? 1 : MAX_FILE_JOBS;
+    return !trigger->file || refresh->file_jobs < limit;
+}
+
 // Starts a job if the trigger has outdated any layer. Otherwise the time is checked again when due.
 static void check_trigger(struct refresh *refresh, struct trigger *trigger)
 {
-    if (trigger->busy || (trigger->file && refresh->file_jobs == MAX_FILE_JOBS))
+    if (trigger->busy || !has_room_for_job(refresh, trigger))
         return;
     const struct change_event change = change_of(refresh, trigger);
     g_autoptr(GPtrArray) playlists = list_playlists(refresh, trigger);
@@ -158,8 +187,11 @@ static void check_trigger(struct refresh *refresh, struct trigger *trigger)
         .report = report_create(),
     };
     trigger->busy = true;
-    if (trigger->file)
+    if (trigger->file) {
+        refresh->file_jobs_overlap = refresh->file_jobs > 0;
+        refresh->has_lone_job = trigger->runs_alone;
         refresh->file_jobs++;
+    }
     worker_run(build_successors, on_built, job);
 }
 
@@ -175,6 +207,7 @@ static void on_files_changed(void *data, const GPtrArray *paths)
     for (guint i = 0; i < paths->len; i++) {
         struct trigger *trigger = g_hash_table_lookup(refresh->files, paths->pdata[i]);
         trigger->changed_ns = monotonic_ns();
+        trigger->saved_ns = trigger->changed_ns;
     }
     refresh_update(refresh);
 }

@@ -5,6 +5,7 @@
 #include <malloc.h>
 #include <systemd/sd-daemon.h>
 
+#include "base/detached.h"
 #include "base/log.h"
 #include "base/timer.h"
 #include "base/worker.h"
@@ -43,6 +44,7 @@ struct reload {
     int64_t retry_interval_ns; // 0 while the file is what shows
     GArray *obstacles;         // as the last load found them, while a fallback shows; or NULL
     bool panels_changed;       // since they were found
+    int obstacles_day;         // on which they were; on another, a scene may have expired
 
     // The preview's is for all the files, and any other's for the obstacles.
     struct watcher *watcher;
@@ -324,9 +326,14 @@ static void begin_load_if_wanted(struct reload *reload)
         .showing = config_ref(reload->config),
         .reusable = g_ptr_array_new_with_free_func(playlist_unref),
     };
-    if (reload->load.is_retry && reload->obstacles && !reload->panels_changed)
+    struct tm local = local_time_at(realtime_ns() + host->date_shift_ns);
+    int day = local.tm_year * 366 + local.tm_yday;
+    bool obstacles_hold =
+        reload->obstacles && !reload->panels_changed && day == reload->obstacles_day;
+    if (reload->load.is_retry && obstacles_hold)
         reload->load.old_obstacles = g_array_ref(reload->obstacles);
     reload->panels_changed = false;
+    reload->obstacles_day = day;
     if (is_reload)
         sd_notifyf(false, "RELOADING=1\nMONOTONIC_USEC=%" G_GINT64_FORMAT,
                    monotonic_ns() / NS_PER_US);
@@ -340,6 +347,7 @@ void reload_request(struct reload *reload,
     struct listener listener = {.on_verdict = on_verdict, .data = data};
     if (on_verdict)
         g_array_append_val(reload->next_listeners, listener);
+    detached_forget_stuck_paths();
     want_load(reload, CAUSE_REQUEST);
 }
 

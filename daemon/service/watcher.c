@@ -20,8 +20,9 @@ struct watch {
     char *path;
     struct path_walk *walk; // the last that ended, or NULL
     bool needs_walk;
-    bool changed; // for certain, wherever the next walk ends
-    bool is_lost; // its last walk got stuck, or could not watch all of the way
+    bool changed;  // for certain, wherever the next walk ends
+    bool is_stuck; // its last walk did not end
+    bool is_lost;  // that, or it could not watch all of the way
 };
 
 // Not sd_event_add_inotify, which can spin for ever on an event that no source wants any more.
@@ -88,6 +89,7 @@ static int on_mounts(G_GNUC_UNUSED sd_event_source *source, G_GNUC_UNUSED int fd
                      G_GNUC_UNUSED uint32_t events, void *data)
 {
     struct watcher *watcher = data;
+    detached_forget_stuck_paths();
     g_autoptr(GList) watches = g_hash_table_get_values(watcher->watches);
     for (GList *each = watches; each; each = each->next) {
         ((struct watch *)each->data)->needs_walk = true;
@@ -132,7 +134,8 @@ static void run_walks(void *data)
 // Takes the walk, which may be NULL. Returns whether the file may have changed.
 static bool take_walk(struct watcher *watcher, struct watch *watch, struct path_walk *walk)
 {
-    bool was_lost = watch->is_lost, changed = watch->changed;
+    bool was_stuck = watch->is_stuck, was_lost = watch->is_lost, changed = watch->changed;
+    watch->is_stuck = !walk;
     watch->is_lost = !walk || walk->failure;
     watch->changed = false;
     if (watch->is_lost)
@@ -140,8 +143,8 @@ static bool take_walk(struct watcher *watcher, struct watch *watch, struct path_
     if (walk && walk->failure && !was_lost)
         log_event(LOG_WARNING, "%s", walk->failure);
     if (!walk)
-        return changed || (watch->walk && !was_lost);
-    changed |= was_lost || (watch->walk && !path_walk_ends_alike(watch->walk, walk));
+        return changed || (watch->walk && !was_stuck);
+    changed |= was_stuck || (watch->walk && !path_walk_ends_alike(watch->walk, walk));
     path_walk_destroy(watch->walk);
     watch->walk = walk;
     return changed;

@@ -76,6 +76,7 @@ struct problem *build_problem(const struct section *section, const char *key, co
     g_autofree char *message =
         g_strconcat(path ? path : "", path ? ": " : "", error->message, NULL);
     struct problem *problem = problem_create(PROBLEM_ERROR, place, message);
+    problem->lacks_memory = memory_was_short(error);
     problem->need.kept = memory_shortfall(error);
     return problem;
 }

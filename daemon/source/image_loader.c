@@ -18,8 +18,13 @@ struct loader {
 static bool reject(const struct loader *loader, const char *key, const char *path, GError **error)
 {
     struct problem *problem = build_problem(loader->request->section, key, path, *error);
-    if (memory_shortfall(*error) && loader->need.kept > 0)
+    uint64_t refused = memory_shortfall(*error);
+    if (refused > 0 && loader->need.kept > 0) {
         problem->need = loader->need;
+        // A decoder may have asked for more than its picture's size lets one expect.
+        if (refused > problem->need.kept + problem->need.passing)
+            problem->need.passing = refused;
+    }
     report_add(loader->context->report, problem);
     g_clear_error(error);
     return false;

@@ -134,7 +134,9 @@ struct layer *layer_build(const struct layer_config *config, const struct build_
 struct layer *layer_build_successor(const struct layer *layer, const struct change_event *change,
                                     const struct build_context *context)
 {
-    if (change->file && file_set_has_versions(context->files, layer->files)) {
+    // What broke it may have passed, as when its decoder was killed.
+    bool gets_new_try = layer_is_broken(layer) && layer->built_ns < change->saved_ns;
+    if (change->file && !gets_new_try && file_set_has_versions(context->files, layer->files)) {
         struct layer *copy = layer_copy(layer);
         copy->built_ns = file_set_began_ns(context->files);
         return copy;

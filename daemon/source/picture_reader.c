@@ -27,7 +27,10 @@ static bool would_fail_again(struct picture_reader *reader, const struct decode_
 // Memory that is short now may be there at the next try.
 static bool pass_on_failure(struct picture_reader *reader, GError **error)
 {
-    if (!memory_shortfall(reader->failure.error))
+    const GError *cause = reader->failure.error;
+    bool may_pass =
+        reader->context->concurrent ? memory_was_short(cause) : memory_shortfall(cause) > 0;
+    if (!may_pass)
         cache_add_failure(reader->context->cache, reader->path, &reader->failure);
     g_propagate_error(error, g_steal_pointer(&reader->failure.error));
     return false;

@@ -51,14 +51,15 @@ static void report_layer(const struct layer *layer, bool has_expired,
 {
     if (layer->problems->len == 0)
         return;
-    bool is_excused = has_expired || cache_has_broken_layer(context->cache, layer->config);
-    if (is_excused && !layer->kind)
+    bool is_excused =
+        has_expired || (layer->config && cache_has_broken_layer(context->cache, layer->config));
+    if (is_excused && layer->config && !layer->kind)
         report_excuse(context->report, layer_name(layer));
     for (guint i = 0; i < layer->problems->len; i++) {
         struct problem *problem = problem_copy(layer->problems->pdata[i]);
         if (is_excused)
             problem->kind = MAX(problem->kind, PROBLEM_EXCUSED);
-        if (problem->need.kept == 0) {
+        if (problem->need.kept == 0 || !layer->config) {
             report_add(context->report, problem);
             continue;
         }
@@ -102,6 +103,28 @@ static void check_palette(const struct scene *scene, const struct build_context 
     palette_file_load(context, (uint32_t[PALETTE_CAPACITY]){0});
 }
 
+// What is wrong with the scene as a whole stays with its backdrop, to be told for as long as it
+// shows.
+static void choose_colors(struct scene *scene, const struct kernels *kernels,
+                          const struct build_context *context)
+{
+    struct layer *backdrop = scene_layer(scene, 0);
+    REPORT_SCOPED struct report *report = report_create();
+    struct build_context own = *context;
+    own.report = report;
+    own.versions = backdrop->files;
+    check_palette(scene, &own);
+    scene->indexed = color_path_apply(scene->layers, kernels, &own);
+    const GPtrArray *problems = report_problems(report);
+    for (guint i = 0; i < problems->len; i++) {
+        struct problem *problem = problem_copy(problems->pdata[i]);
+        if (problem->kind == PROBLEM_FATAL)
+            report_add(context->report, problem);
+        else
+            layer_add_problem(backdrop, problem);
+    }
+}
+
 static void fill_scene(struct scene *scene, const GArray *jobs, bool has_expired,
                        const struct kernels *kernels, const struct build_context *context)
 {
@@ -113,20 +136,23 @@ static void fill_scene(struct scene *scene, const GArray *jobs, bool has_expired
         g_ptr_array_add(scene->layers, layer);
         report_layer(layer, has_expired, context);
     }
-    check_palette(scene, context);
     choose_depths(scene);
-    scene->indexed = color_path_apply(scene->layers, kernels, context);
+    if (scene->layers->len > 0)
+        choose_colors(scene, kernels, context);
     // That may have broken some more.
     for (guint i = 0; i < scene->layers->len; i++)
         report_layer(scene_layer(scene, i), has_expired, context);
 }
 
-static void fill_scenes(const struct playlist *playlist, const struct build_context *context)
+static void fill_scenes(const struct playlist *playlist, uint64_t scenes, bool have_expired,
+                        const struct build_context *context)
 {
     guint count = playlist->scenes->len;
     g_autofree struct build_context *contexts = g_new(struct build_context, count);
     g_autoptr(GArray) jobs = g_array_new(FALSE, FALSE, sizeof(struct layer_job));
     for (guint i = 0; i < count; i++) {
+        if (!scenes_have(scenes, (int)i))
+            continue;
         struct scene *scene = playlist->scenes->pdata[i];
         contexts[i] = *context;
         contexts[i].scene = scene->config;
@@ -135,10 +161,10 @@ static void fill_scenes(const struct playlist *playlist, const struct build_cont
         add_jobs(jobs, &contexts[i]);
     }
     predecode_layers(jobs);
-    uint64_t expired = schedule_expired_scenes(playlist, context->unix_ns);
     for (int i = 0; i < (int)count; i++)
-        fill_scene(playlist_scene(playlist, i), jobs, scenes_have(expired, i),
-                   playlist->target.kernels, &contexts[i]);
+        if (scenes_have(scenes, i))
+            fill_scene(playlist_scene(playlist, i), jobs, have_expired, playlist->target.kernels,
+                       &contexts[i]);
 }
 
 static void warn_of_unused_tiles(const struct build_context *context)
@@ -168,7 +194,11 @@ struct playlist *playlist_build(struct config *config, const struct target *targ
                     context->report);
         g_ptr_array_add(playlist->scenes, scene_create(scene, &screen));
     }
-    fill_scenes(playlist, &own);
+    uint64_t expired = schedule_expired_scenes(playlist, context->unix_ns);
+    playlist->active = schedule_regular_scenes(playlist) & ~expired;
+    // Those that will never show again get the memory that the others leave.
+    fill_scenes(playlist, ~expired, false, &own);
+    fill_scenes(playlist, expired, true, &own);
     if (report_is_fatal(context->report)) {
         playlist_unref(playlist);
         return NULL;

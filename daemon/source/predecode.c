@@ -32,14 +32,6 @@ static GPtrArray *group_by_picture(const GArray *jobs)
     return groups;
 }
 
-static bool lacks_memory(const struct layer *layer)
-{
-    for (guint i = 0; i < layer->problems->len; i++)
-        if (((const struct problem *)layer->problems->pdata[i])->need.kept > 0)
-            return true;
-    return false;
-}
-
 // A thread that finds no memory leaves the rest to the others.
 static bool decode_group(void *groups, int number)
 {
@@ -50,7 +42,7 @@ static bool decode_group(void *groups, int number)
         struct build_context context = *job->context;
         context.concurrent = true;
         struct layer *layer = layer_build(job->config, &context);
-        fits = !lacks_memory(layer);
+        fits = !layer_lacks_memory(layer);
         layer_unref(layer);
     }
     return fits;

@@ -92,6 +92,11 @@ def test_a_decoder_that_fails_costs_its_layer_once(start, rogue, behaviour, word
     assert daemon.log().count("decoding ") == 1 and not decoders_of(daemon)
 
 
+def test_a_broken_layer_is_tried_again_when_its_file_is_saved_unchanged(sign, start, rogue):
+    daemon = start(env=rogue("crash") | DEBUG)
+    wait_until(lambda: rogue("crash") and daemon.log().count("decoding ") >= 2)
+
+
 def test_a_missing_decoder_is_named(sign, rogue, tmp_path):
     environment = rogue("")
     (tmp_path / "decode-png").unlink()
@@ -189,6 +194,50 @@ def test_a_sign_that_does_not_fit_gets_one_message_with_the_total(sign, start):
 
     daemon = start(preexec_fn=budget_of(100))
     assert 20 <= len(daemon.offsets()) == 60 - len(daemon.errors())
+
+
+@needs_cap
+def test_an_expired_scene_leaves_the_memory_to_the_others(sign):
+    old, new = (", ".join(map(str, numbers)) for numbers in (range(15), range(15, 30)))
+    sign.write(section("scene old", f"layers = {old}; when = 2025-12-01")
+               + section("scene new", f"layers = {new}") + write_photos(sign.path / "current", 30))
+    result = sign.check(preexec_fn=budget_of(100))
+    assert result.returncode == 0 and "warning: is the first of" in result.stderr
+
+
+@needs_cap
+def test_pictures_that_fit_only_one_at_a_time_may_come_at_once(sign, start):
+    (sign.path / "later").mkdir()
+    for number in range(5):
+        Image.fromarray(noise(50, 50, seed=number)).resize((3000, 3000)).save(
+            sign.path / f"later/{number}.png", compress_level=1)
+    sign.write(CLOCK + "".join(section(f"layer {n}", f"image = art/{n}.png; width = 30")
+                               for n in range(5)))
+    daemon = start(preexec_fn=budget_of(100))
+    (sign.path / "later").rename(sign.path / "art")
+    wait_until(lambda: not daemon.errors())
+
+
+@needs_cap
+def test_the_total_counts_what_a_decoder_asks_for(sign):
+    Image.new("RGB", (6000, 6000), "red").save(sign.path / "a.jpg", progressive=True, subsampling=0)
+    sign.write(section("layer a", "image = a.jpg; width = 60"))
+    total = re.search(r"about ([\d.]+) MB", sign.check(preexec_fn=budget_of(100)).stderr)[1]
+    assert sign.check(preexec_fn=budget_of(round(float(total)) + 1)).returncode == 0
+
+
+@needs_cap
+@pytest.mark.parametrize("count", [1, 2])
+def test_an_svg_may_take_most_of_the_budget(sign, count):
+    """Each group is drawn on a canvas of its own, of 8 MB."""
+    for number in range(count):
+        (sign.path / f"{number}.svg").write_text(
+            '<svg xmlns="http://www.w3.org/2000/svg" width="1920" height="1080">'
+            + f'<g opacity=".9"><rect width="{1920 - number}" height="1080"/>' * 20
+            + "</g>" * 20 + "</svg>")
+    sign.write("".join(section(f"layer {n}", f"image = {n}.svg") for n in range(count)))
+    assert sign.check(preexec_fn=budget_of(250)).returncode == 0
+    assert "more memory to decode than" in sign.check(preexec_fn=budget_of(100)).stderr
 
 
 def test_a_swap_during_a_load_never_mixes_two_releases(sign, start):

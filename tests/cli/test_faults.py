@@ -111,7 +111,6 @@ def test_nothing_is_decoded_again_while_a_photo_is_missing(sign, serve, last_goo
     assert daemon.log().count("decoding ") == 6
     if last_good:
         wait_until(lambda: daemon.log().count("nothing in its way has changed") >= 3)
-    (sign.path / "half.jpg").touch()
     (sign.path / "1.jpg").touch()
     assert "failure" not in daemon.ask("next") and daemon.log().count("decoding ") == 6
     sign.picture("half.jpg", noise(64, 48, seed=9))
@@ -165,6 +164,27 @@ def test_when_a_scene_is_not_passed_over(sign, serve, own, others, shown):
     sign.write(section("scene offer", f"layers = {own}; when = always")
                + section("scene menu", f"layers = back; {others}") + BACK + POSTER + CLOCK)
     assert serve().scenes() == [shown]
+
+
+@pytest.mark.parametrize("when", [PAST, "when = never"])
+def test_a_layer_that_no_other_active_scene_has_is_a_scenes_own(sign, serve, when):
+    sign.write(section("scene offer", "layers = back, poster, time; when = always")
+               + section("scene old", f"layers = time; {when}")
+               + section("scene menu", "layers = back") + BACK + POSTER + CLOCK)
+    assert serve().scenes() == ["offer"]
+
+
+@pytest.mark.parametrize("last_good", [None, BACK])
+def test_too_many_colours_are_told_of_and_a_new_picture_mends_them(sign, serve, last_good):
+    sign.picture("art.png", ART)
+    sign.write(section("scene", "color_mode = indexed") + POSTER)
+    daemon = serve(last_good)
+    assert "indexed holds 256 colours" in daemon.errors()[-1]["message"]
+    sign.picture("art.png", indices(64, 48, 9), palette(9))
+    if not last_good:
+        daemon.ask("reload")
+    wait_for_picture(daemon, sign.render())
+    assert not daemon.errors()
 
 
 def test_an_expired_scene_fills_no_gap_and_its_faults_are_warnings(sign, serve):
@@ -260,7 +280,8 @@ def test_a_stick_that_is_mounted_later(sign, mounts, others):
         (sign.path / "device/news.txt").write_text("again")
 
 
-def test_a_dead_mount_costs_only_its_layers(sign, mounts):
+@pytest.mark.parametrize("ending", ["exec 9>&-", "true"], ids=["calls fail", "calls stay stuck"])
+def test_a_dead_mount_costs_only_its_layers(sign, mounts, ending):
     sign.picture("stick/art.png", ART)
     (sign.path / "stick/news.txt").write_text("first")
     sign.write(BACK + ON_STICK + CLOCK
@@ -272,6 +293,6 @@ def test_a_dead_mount_costs_only_its_layers(sign, mounts):
     shown = daemon.texts()["time"]
     wait_until(lambda: daemon.texts()["time"] != shown)
     assert "failure" not in daemon.ask("reload")
-    assert mounts.run(f"exec 9>&-; umount --lazy {sign.path}/stick")
+    assert mounts.run(f"{ending}; umount --no-canonicalize --lazy {sign.path}/stick")
     wait_until(lambda: not {"poster", "news"} & set(broken(daemon)))
     assert daemon.texts()["news"] == "first"

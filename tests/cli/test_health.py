@@ -113,3 +113,14 @@ def test_the_signs_own_files_are_not_written_over(sign, start, target):
         assert result.returncode == 1 and "which the sign uses" in result.stderr
         assert (sign.path / target).read_bytes() == before
         assert write(sign.path / "earlier.png").returncode == 0
+
+
+@pytest.mark.parametrize("text, words", [
+    (section("display", "hours = 2025-01-01..2025-02-01"), "never comes on again"),
+    (section("scene", "layers = a") + section("layer b", "fill = bleu"), "bleu")],
+    ids=["hours", "unused layer"])
+def test_what_shows_nowhere_is_a_warning(sign, start, tmp_path, text, words):
+    sign.write(section("layer a", "fill = red") + text)
+    daemon = start(env={"STATE_DIRECTORY": str(tmp_path)})
+    health = daemon.ctl("health", "--strict")
+    assert health.returncode == 1 and words in health.stdout
