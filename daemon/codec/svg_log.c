@@ -96,6 +96,11 @@ char *svg_log_create_marker(const char *loss)
     return g_strdup_printf(MARKER "%u", number);
 }
 
+bool svg_log_is_marker(const char *address)
+{
+    return address && g_str_has_prefix(address, MARKER);
+}
+
 void svg_log_finish(struct sink *sink)
 {
     close(DECODER_FD_OUTPUT);

@@ -11,3 +11,4 @@ void svg_log_finish(struct sink *sink);
 
 // The address of a picture that cannot be loaded. If librsvg tries to, that loss is told.
 char *svg_log_create_marker(const char *loss);
+bool svg_log_is_marker(const char *address);

@@ -157,6 +157,17 @@ static char *create_data_uri(struct picture_sink *self, GBytes *contents, bool h
                        NULL);
 }
 
+// An element for an <feImage> to draw instead of its picture, if its filter is used.
+static xmlNode *add_stand_in(xmlNode *primitive)
+{
+    static unsigned count;
+    g_autofree char *address = g_strdup_printf("#parallaxd-stand-in-%u", ++count);
+    xmlNode *stand_in = xmlNewDocNode(primitive->doc, primitive->ns, BAD_CAST "image", NULL);
+    svg_set_attribute(stand_in, "id", address + 1);
+    svg_set_href(primitive, address);
+    return xmlAddNextSibling(primitive, stand_in);
+}
+
 void svg_picture_embed(struct svg_source *source, xmlNode *element)
 {
     g_autofree char *address = svg_href(element);
@@ -168,6 +179,11 @@ void svg_picture_embed(struct svg_source *source, xmlNode *element)
     g_autofree char *path = NULL;
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) contents = svg_link_read(source, address, &path, &error);
+    // An empty data URI is a placeholder, whereas an empty file has yet to be copied.
+    if (contents && !path && g_bytes_get_size(contents) == 0) {
+        svg_set_href(element, NULL);
+        return;
+    }
     struct picture_sink sink = {
         .sink =
             {
@@ -191,8 +207,5 @@ void svg_picture_embed(struct svg_source *source, xmlNode *element)
     g_autofree char *loss =
         g_strdup_printf("draws %s: %s%s", name, error->message,
                         contents ? "" : "; export it with its pictures embedded");
-    if (svg_is_named(element, "feImage"))
-        svg_source_note(source, DECODER_LOSS, "%s", loss);
-    else
-        svg_mark_loss(element, "%s", loss);
+    svg_mark_loss(svg_is_named(element, "feImage") ? add_stand_in(element) : element, "%s", loss);
 }

@@ -5,6 +5,7 @@
 
 #include "codec/svg_fonts.h"
 #include "codec/svg_links.h"
+#include "codec/svg_log.h"
 #include "codec/svg_pictures.h"
 
 #define AS_PATHS "export it with its text as paths (outlines)"
@@ -52,6 +53,11 @@ static xmlNode *create_beside(const xmlNode *element, const char *name)
     return xmlNewDocNode(element->doc, element->ns, BAD_CAST name, NULL);
 }
 
+static xmlNode *add_child(xmlNode *parent, const char *name)
+{
+    return xmlAddChild(parent, create_beside(parent, name));
+}
+
 static void copy_attribute(xmlNode *to, const xmlNode *from, const char *name, const char *fallback)
 {
     g_autofree char *value = svg_attribute(from, name);
@@ -80,8 +86,8 @@ static void expand_shadow(struct walk *walk, xmlNode *shadow)
     svg_set_attribute(tint, "operator", "in");
     xmlNode *merge = xmlAddNextSibling(tint, create_beside(shadow, "feMerge"));
     copy_attribute(merge, shadow, "result", NULL);
-    xmlAddChild(merge, create_beside(shadow, "feMergeNode"));
-    svg_set_attribute(xmlAddChild(merge, create_beside(shadow, "feMergeNode")), "in", shape);
+    add_child(merge, "feMergeNode");
+    svg_set_attribute(add_child(merge, "feMergeNode"), "in", shape);
 }
 
 // An offset of nothing passes the shape on as it is.
@@ -106,21 +112,77 @@ static bool has_content(const xmlNode *node)
     return found && !xmlStrEqual(node->name, BAD_CAST "style");
 }
 
-// Nothing but text may stand within a <text>, so the marker goes beside that, and is hidden with
-// it.
-static void mark_lost_text(xmlNode *part)
+static bool is_marker(const xmlNode *element)
 {
-    xmlNode *text = part;
-    while (text && !svg_is_named(text, "text"))
-        text = text->parent;
+    const xmlAttr *href = xmlHasProp(element, BAD_CAST "href");
+    return svg_is_named(element, "image") && href && href->children &&
+           svg_log_is_marker((const char *)href->children->content);
+}
+
+static xmlNode *find_ancestor(xmlNode *node, const char *name)
+{
+    while (node && !svg_is_named(node, name))
+        node = node->parent;
+    return node;
+}
+
+// librsvg loads a picture even if it is invisible, but not one in the arrowhead of an invisible
+// path. So the marker becomes such an arrowhead.
+static void heed_visibility(xmlNode *marker)
+{
+    g_autofree char *address = svg_href(marker);
+    // A clip path draws neither pictures nor arrowheads, but follows a <use>.
+    if (find_ancestor(marker, "clipPath")) {
+        g_autofree char *with_fragment = g_strconcat(address, "#a", NULL);
+        xmlNodeSetName(marker, BAD_CAST "use");
+        svg_set_href(marker, with_fragment);
+        return;
+    }
+    g_autofree char *style = g_strdup_printf(
+        "display:inline;fill:none;stroke:none;stroke-width:1;marker-start:url(#%s)", address);
+    xmlNodeSetName(marker, BAD_CAST "g");
+    xmlNode *arrowhead = add_child(marker, "marker");
+    svg_set_attribute(arrowhead, "id", address);
+    xmlNode *picture = add_child(arrowhead, "image");
+    svg_set_href(picture, address);
+    svg_set_attribute(picture, "width", "1");
+    svg_set_attribute(picture, "height", "1");
+    xmlNode *path = add_child(marker, "path");
+    svg_set_attribute(path, "d", "M0 0h1");
+    svg_set_attribute(path, "style", style);
+}
+
+// Nothing but text may stand within a <text>, so the marker goes beside that, in groups that are
+// hidden just as the part is.
+static void mark_lost_text(xmlNode *part, const char *what)
+{
+    xmlNode *text = find_ancestor(part, "text");
     if (!text)
         return;
-    xmlNode *marker = xmlAddNextSibling(text, create_beside(text, "image"));
-    copy_attribute(marker, text, "class", NULL);
-    copy_attribute(marker, text, "style", NULL);
-    copy_attribute(marker, text, "display", NULL);
-    svg_mark_loss(marker, "has text in a <%s>, which cannot be drawn; " AS_PATHS,
-                  (const char *)part->name);
+    xmlNode *marker = create_beside(text, "image"), *outermost = marker;
+    for (const xmlNode *each = part; each != text->parent; each = each->parent) {
+        xmlNode *group = create_beside(text, "g");
+        copy_attribute(group, each, "class", NULL);
+        copy_attribute(group, each, "style", NULL);
+        copy_attribute(group, each, "display", NULL);
+        copy_attribute(group, each, "visibility", NULL);
+        xmlAddChild(group, outermost);
+        outermost = group;
+    }
+    xmlAddNextSibling(text, outermost);
+    svg_mark_loss(marker, "has text in %s, which cannot be drawn; " AS_PATHS, what);
+    heed_visibility(marker);
+}
+
+// As a pattern with a marker in it, it counts only if something is painted with it.
+static void mark_lost_paint(xmlNode *paint)
+{
+    xmlNodeSetContent(paint, NULL);
+    svg_mark_loss(add_child(paint, "image"), "has a <%s>, which cannot be drawn; " AS_PNG,
+                  (const char *)paint->name);
+    xmlNodeSetName(paint, BAD_CAST "pattern");
+    svg_set_attribute(paint, "width", "1");
+    svg_set_attribute(paint, "height", "1");
 }
 
 static void check_attributes(struct walk *walk, const xmlNode *element)
@@ -148,9 +210,8 @@ static void visit_element(struct walk *walk, xmlNode *element)
     } else if (IS_ANY_OF(element, "video", "iframe")) {
         svg_mark_loss(element, "has a <%s>, which cannot be drawn; " AS_PNG, name);
     } else if (IS_ANY_OF(element, "textPath", "altGlyph") && has_content(element)) {
-        mark_lost_text(element);
-    } else if (IS_ANY_OF(element, "meshgradient", "meshGradient", "hatch")) {
-        svg_source_note(source, DECODER_LOSS, "has a <%s>, which cannot be drawn; " AS_PNG, name);
+        g_autofree char *what = g_strdup_printf("a <%s>", name);
+        mark_lost_text(element, what);
     } else if (IS_ANY_OF(element, "animate*", "set")) {
         svg_source_note(source, DECODER_WARNING,
                         "is animated, and shows still; save it as WebP or GIF");
@@ -163,6 +224,15 @@ static void visit_element(struct walk *walk, xmlNode *element)
         g_autofree char *address = svg_href(element);
         svg_link_check_file(source, address ? address : "");
     }
+}
+
+// After its children, since the ones that this adds need no visit.
+static void leave_element(xmlNode *element)
+{
+    if (is_marker(element))
+        heed_visibility(element);
+    else if (IS_ANY_OF(element, "meshgradient", "meshGradient", "hatch"))
+        mark_lost_paint(element);
 }
 
 // <?xml-stylesheet href="..."?>
@@ -182,6 +252,7 @@ static void visit_children(struct walk *walk, xmlNode *parent, bool in_text)
         if (node->type == XML_ELEMENT_NODE) {
             visit_element(walk, node);
             visit_children(walk, node, in_text || svg_is_named(node, "text"));
+            leave_element(node);
         } else if (node->type == XML_PI_NODE) {
             visit_instruction(walk, node);
         } else if (in_text && has_content(node)) {

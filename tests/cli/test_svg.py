@@ -89,6 +89,17 @@ LOSSES = {
     "flowRoot": f"<flowRoot><flowPara>{WORDS}</flowPara></flowRoot>",
     "textPath": f'<path id="p" d="M0 9H48"/><text><textPath href="#p">{WORDS}</textPath></text>',
     "meshgradient": '<meshgradient id="m"/><rect width="9" height="9" fill="url(#m)"/>',
+    "hatch": '<hatch id="h" x="3"><hatchpath/></hatch><path d="M0 0L9 9" stroke="url(#h)"/>',
+    "filtered.png": '<filter id="f"><feImage href="filtered.png"/></filter>'
+                    '<rect width="9" height="9" filter="url(#f)"/>',
+    "shown.png": f'<g visibility="hidden"><g visibility="visible">{image("shown.png")}</g></g>',
+    "used.png": f'<g visibility="hidden"><g id="a">{image("used.png")}</g></g><use href="#a"/>',
+    "tiny.png": f'<g transform="scale(0.01)" stroke-width="0">{image("tiny.png")}</g>',
+    "faded.png": '<image href="faded.png" opacity="0.5" clip-path="url(#c)" mask="url(#k)"/>'
+                 f'<clipPath id="c">{RED}</clipPath><mask id="k">{RED}</mask>',
+    "clip.svg": '<clipPath id="c"><use href="clip.svg#a"/></clipPath>'
+                '<rect width="9" height="9" clip-path="url(#c)"/>',
+    "altGlyph": '<text visibility="hidden"><altGlyph visibility="visible">a</altGlyph></text>',
     "feBlend": '<filter id="f"><feBlend mode="plus-lighter" in2="SourceGraphic"/></filter>'
                '<rect width="9" height="9" filter="url(#f)"/>',
 }
@@ -108,7 +119,14 @@ def test_what_would_be_lost_is_an_error(sign, word):
     '<switch><foreignObject requiredExtensions="editor">data</foreignObject><g/></switch>',
     '<a href="https://shop.invalid/"><g/></a>'
     '<editor:notes xmlns:editor="e"><editor:image/></editor:notes>',
-], ids=["empty", "hidden", "hidden by class", "unused", "switch", "link"])
+    '<meshgradient id="m"><meshrow/></meshgradient><hatch id="h"/>',
+    '<filter id="f"><feImage href="gone.png"/></filter>',
+    '<g visibility="hidden">' + LOSSES["gone.png"] + LOSSES["foreignObject"]
+    + LOSSES["textPath"] + LOSSES["meshgradient"] + "</g>",
+    LOSSES["textPath"].replace("<text>", '<text visibility="hidden">'),
+    image("data:image/png;base64,") + image("data:,"),
+], ids=["empty", "hidden", "hidden by class", "unused", "switch", "link", "unused paint",
+        "unused filter", "invisible", "invisible text", "no data"])
 def test_what_editors_leave_behind_is_no_loss(sign, body):
     write(sign, RED + body)
     assert (sign.render(SIZE) == (255, 0, 0)).all() and sign.check().stderr == ""
