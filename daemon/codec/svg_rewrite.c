@@ -1,6 +1,7 @@
 #include "codec/svg_rewrite.h"
 
 #include <gio/gio.h>
+#include <libxml/SAX2.h>
 #include <libxml/parser.h>
 
 #include "codec/svg_fonts.h"
@@ -287,6 +288,37 @@ static xmlParserInput *refuse_entity(G_GNUC_UNUSED const char *url, G_GNUC_UNUSE
     return NULL;
 }
 
+// A document is whole once its root has ended without fault, whatever follows that.
+static void end_element(void *context, const xmlChar *name, const xmlChar *prefix,
+                        const xmlChar *uri)
+{
+    xmlParserCtxt *parser = context;
+    if (parser->wellFormed && parser->node == xmlDocGetRootElement(parser->myDoc))
+        *(bool *)parser->_private = true;
+    xmlSAX2EndElementNs(context, name, prefix, uri);
+}
+
+static xmlDoc *read_document(GInputStream *stream)
+{
+    xmlParserCtxt *parser =
+        xmlCreateIOParserCtxt(NULL, NULL, read_stream, NULL, stream, XML_CHAR_ENCODING_NONE);
+    if (!parser)
+        return NULL;
+    // Illustrator needs the file's own entities. Its size is held down by the cap on memory.
+    xmlSetExternalEntityLoader(refuse_entity);
+    xmlCtxtUseOptions(parser, XML_PARSE_NOENT | XML_PARSE_DTDATTR | XML_PARSE_NONET |
+                                  XML_PARSE_HUGE | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
+    bool is_whole = false;
+    parser->_private = &is_whole;
+    parser->sax->endElementNs = end_element;
+    xmlParseDocument(parser);
+    xmlDoc *document = parser->myDoc;
+    xmlFreeParserCtxt(parser);
+    if (!is_whole)
+        g_clear_pointer(&document, xmlFreeDoc);
+    return document;
+}
+
 static xmlDoc *parse(const struct encoded *file, GError **error)
 {
     g_autoptr(GInputStream) plain =
@@ -295,11 +327,7 @@ static xmlDoc *parse(const struct encoded *file, GError **error)
     g_autoptr(GInputStream) stream = file->data[0] == 0x1f
                                          ? g_converter_input_stream_new(plain, G_CONVERTER(gzip))
                                          : g_object_ref(plain);
-    // Illustrator needs the file's own entities. Its size is held down by the cap on memory.
-    xmlSetExternalEntityLoader(refuse_entity);
-    xmlDoc *document = xmlReadIO(read_stream, NULL, stream, NULL, NULL,
-                                 XML_PARSE_NOENT | XML_PARSE_NONET | XML_PARSE_HUGE |
-                                     XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
+    xmlDoc *document = read_document(stream);
     const xmlError *cause = xmlGetLastError();
     if (document)
         return document;
@@ -318,10 +346,10 @@ xmlChar *svg_rewrite(struct svg_source *source, int *size, GError **error)
     xmlDoc *document = parse(source->file, error);
     if (!document)
         return NULL;
-    visit_document(source, document);
-    // Its entities have been filled in.
+    // Its entities and default attributes have been filled in.
     xmlNode *type = (xmlNode *)xmlGetIntSubset(document);
     xmlUnlinkNode(type);
+    visit_document(source, document);
     xmlChar *xml = NULL;
     xmlDocDumpMemoryEnc(document, &xml, size, "UTF-8");
     xmlFreeNode(type);

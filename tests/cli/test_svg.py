@@ -175,6 +175,32 @@ def test_a_file_as_illustrator_writes_it(sign, tmp_path):
         assert (sign.render(SIZE) == (255, 0, 0)).all()
 
 
+def test_default_attributes_come_from_the_file_alone(sign):
+    (sign.path / "outside.dtd").write_text('<!ATTLIST rect opacity CDATA "0">')
+    (sign.path / "art.svg").write_text(
+        f'<!DOCTYPE svg SYSTEM "{sign.path}/outside.dtd" [<!ATTLIST rect fill CDATA "red">]>'
+        + svg('<rect width="48" height="32"/>'))
+    write_layer(sign, "image = art.svg")
+    assert (sign.render(SIZE) == (255, 0, 0)).all() and sign.check().stderr == ""
+
+
+@pytest.mark.parametrize("junk", [b"\njunk", bytes(8), b"<!-- cut", b"\xff\xfe<"])
+def test_junk_after_its_end_is_passed_over(sign, junk):
+    (sign.path / "art.svg").write_bytes(svg(RED).encode() + junk)
+    write_layer(sign, "image = art.svg")
+    assert (sign.render(SIZE) == (255, 0, 0)).all() and sign.check().stderr == ""
+
+
+@pytest.mark.parametrize("text", [
+    svg(RED)[:-1], svg(RED)[:-6], svg(RED)[:-6] + "\0" * 6, svg(RED + "<g>") + "junk",
+    svg(svg(RED))[:-6], '<!DOCTYPE svg [<!ENTITY a "<g></g>">]>' + svg("&a;")[:-6],
+], ids=["in the last tag", "before it", "padded", "unclosed", "nested", "after an entity"])
+def test_one_that_does_not_reach_its_end_is_an_error(sign, text):
+    (sign.path / "art.svg").write_text(text)
+    write_layer(sign, "image = art.svg")
+    assert_names(sign, sign.rejection(), "image", "art.svg")
+
+
 @pytest.mark.parametrize("size", ['width="100%" height="100%"', ""])
 def test_with_no_size_it_fills_its_box(sign, size):
     write(sign, '<rect width="100%" height="50%" fill="red"/>', size, "width = 100%; height = 100%")
