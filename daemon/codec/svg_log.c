@@ -6,6 +6,7 @@
 
 #define MARKER "parallaxd-lost:"
 #define AS_PNG "; export the picture as PNG"
+#define IF_WRONG AS_PNG " if it looks wrong"
 #define VISIBLE "x|y|width|height|r|rx|ry|cx|cy|fill|stroke|color|filter|clip-path|mask|transform"
 
 // The first that a line matches counts. \1 stands for what the pattern has in brackets.
@@ -21,10 +22,19 @@ static const struct rule {
      "has a <\\1> that cannot be drawn" AS_PNG},
     {"could not resolve paint server", DECODER_WARNING,
      "has a gradient or pattern that cannot be drawn" AS_PNG},
-    {"invalid presentation attribute (" VISIBLE ")\\s", DECODER_WARNING,
-     "has a value for \"\\1\" that is passed over" AS_PNG " if it looks wrong"},
+    {"references nonexistent|(?:will not be filtered|cannot render marker).*link not found",
+     DECODER_WARNING, "refers to a shape, mask, filter or marker that is not there" IF_WRONG},
+    {"could not parse path", DECODER_WARNING,
+     "has a path that is drawn only up to a fault" IF_WRONG},
+    {"Invalid rule.*\"\\s*@keyframes", DECODER_WARNING, SVG_ANIMATED},
+    // A sign is neither paper nor in a dark mode.
+    {"Invalid rule.*\"\\s*@media(?!\\s+print\\s*\"|.*scheme:\\s*dark)", DECODER_WARNING,
+     "has styles under @media that are passed over" IF_WRONG},
+    {"Invalid declaration.*, \"\\s*(transform-origin)\\s*:.*(?:" SVG_OFF_ORIGIN ")",
+     DECODER_WARNING, SVG_PASSED_OVER("\\1")},
+    {"invalid presentation attribute (" VISIBLE ")\\s", DECODER_WARNING, SVG_PASSED_OVER("\\1")},
     {"Invalid declaration.*, \"\\s*(" VISIBLE "|mix-blend-mode|backdrop-filter)\\s*:",
-     DECODER_WARNING, "has a value for \"\\1\" that is passed over" AS_PNG " if it looks wrong"},
+     DECODER_WARNING, SVG_PASSED_OVER("\\1")},
 };
 
 static struct {

@@ -3,6 +3,12 @@
 
 #include "codec/encoded.h"
 
+// For what shows in the log if it is written as CSS, and only in the XML otherwise.
+#define SVG_ANIMATED "is animated, and shows still; save it as WebP or GIF"
+#define SVG_PASSED_OVER(name)                                                                      \
+    "has a value for \"" name "\" that is passed over; export the picture as PNG if it looks wrong"
+#define SVG_OFF_ORIGIN "[1-9]|center|right|bottom" // a pattern for a transform-origin
+
 // Before the sandbox closes: makes the log come this way.
 void svg_log_prepare(void);
 void svg_log_start(void);

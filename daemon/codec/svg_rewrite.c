@@ -102,12 +102,20 @@ static void pass_over_primitive(struct walk *walk, xmlNode *primitive)
     svg_set_attribute(primitive, "dy", "0");
 }
 
+static bool attribute_matches(const xmlNode *element, const char *name, const char *pattern)
+{
+    g_autofree char *value = svg_attribute(element, name);
+    return value && g_regex_match_simple(pattern, value, 0, 0);
+}
+
 static bool has_content(const xmlNode *node)
 {
     if (node->type != XML_ELEMENT_NODE)
         return node->type != XML_COMMENT_NODE && svg_has_words(node);
     static const char *const shown[] = {"img", "svg", "video", "iframe", "canvas", "input", NULL};
-    bool found = g_strv_contains(shown, (const char *)node->name);
+    bool found = g_strv_contains(shown, (const char *)node->name) ||
+                 attribute_matches(node, "style",
+                                   "background(-color|-image)?\\s*:\\s*+(?!none|transparent)");
     for (const xmlNode *child = node->children; child && !found; child = child->next)
         found = has_content(child);
     return found && !xmlStrEqual(node->name, BAD_CAST "style");
@@ -186,6 +194,39 @@ static void mark_lost_paint(xmlNode *paint)
     svg_set_attribute(paint, "height", "1");
 }
 
+static void warn_if_matches(struct walk *walk, const xmlNode *element, const char *name,
+                            const char *pattern)
+{
+    if (attribute_matches(element, name, pattern))
+        svg_source_note(walk->source, DECODER_WARNING, SVG_PASSED_OVER("%s"), name);
+}
+
+static bool has_placed_lines(const xmlNode *text)
+{
+    for (const xmlNode *child = text->children; child; child = child->next)
+        if (svg_is_named(child, "tspan") &&
+            (xmlHasProp(child, BAD_CAST "y") || has_placed_lines(child)))
+            return true;
+    return false;
+}
+
+// librsvg neither places single letters nor wraps lines, and its log does not say so.
+static void check_layout(struct walk *walk, xmlNode *text)
+{
+    static const char moves_later_letters[] = "[^\\s,][\\s,].*[1-9]";
+    warn_if_matches(walk, text, "dx", moves_later_letters);
+    warn_if_matches(walk, text, "dy", moves_later_letters);
+    warn_if_matches(walk, text, "rotate", "[1-9]");
+    if (!svg_is_named(text, "text") || has_placed_lines(text) || !svg_has_words(text))
+        return;
+    // Without its shape, the text has no place either. With a width, it may well fit on one line.
+    if (attribute_matches(text, "style", "shape-inside\\s*:\\s*+(?!none|auto)"))
+        mark_lost_text(text, "a shape (shape-inside)");
+    else if (attribute_matches(text, "style", "inline-size\\s*:\\s*[0.]*[1-9]"))
+        svg_source_note(walk->source, DECODER_WARNING,
+                        "has text that is drawn on one line, whatever its inline-size; " AS_PATHS);
+}
+
 static void check_attributes(struct walk *walk, const xmlNode *element)
 {
     for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next)
@@ -199,6 +240,8 @@ static void visit_element(struct walk *walk, xmlNode *element)
     struct svg_source *source = walk->source;
     g_autofree char *name = g_strdup((const char *)element->name);
     check_attributes(walk, element);
+    if (xmlHasProp(element, BAD_CAST "transform"))
+        warn_if_matches(walk, element, "transform-origin", SVG_OFF_ORIGIN);
     if (IS_ANY_OF(element, "image", "feImage")) {
         svg_picture_embed(source, element);
     } else if (svg_is_named(element, "use")) {
@@ -210,12 +253,13 @@ static void visit_element(struct walk *walk, xmlNode *element)
         svg_mark_loss(element, "has a <%s>, which cannot be drawn; " AS_PATHS ", or as PNG", name);
     } else if (IS_ANY_OF(element, "video", "iframe")) {
         svg_mark_loss(element, "has a <%s>, which cannot be drawn; " AS_PNG, name);
+    } else if (IS_ANY_OF(element, "text", "tspan")) {
+        check_layout(walk, element);
     } else if (IS_ANY_OF(element, "textPath", "altGlyph") && has_content(element)) {
         g_autofree char *what = g_strdup_printf("a <%s>", name);
         mark_lost_text(element, what);
     } else if (IS_ANY_OF(element, "animate*", "set")) {
-        svg_source_note(source, DECODER_WARNING,
-                        "is animated, and shows still; save it as WebP or GIF");
+        svg_source_note(source, DECODER_WARNING, SVG_ANIMATED);
     } else if (svg_is_named(element, "feDropShadow")) {
         expand_shadow(walk, element);
     } else if (svg_is_named(element, "fe*") && svg_is_named(element->parent, "filter") &&

@@ -100,6 +100,9 @@ LOSSES = {
     "clip.svg": '<clipPath id="c"><use href="clip.svg#a"/></clipPath>'
                 '<rect width="9" height="9" clip-path="url(#c)"/>',
     "altGlyph": '<text visibility="hidden"><altGlyph visibility="visible">a</altGlyph></text>',
+    "shape-inside": f'<text style="shape-inside:url(#r)"><tspan>{WORDS}</tspan></text>',
+    "<foreignObject>": '<foreignObject><p style="background: conic-gradient(red, blue)" '
+                       'xmlns="http://www.w3.org/1999/xhtml"/></foreignObject>',
     "feBlend": '<filter id="f"><feBlend mode="plus-lighter" in2="SourceGraphic"/></filter>'
                '<rect width="9" height="9" filter="url(#f)"/>',
 }
@@ -142,11 +145,35 @@ def test_what_editors_leave_behind_is_no_loss(sign, body):
     ('<g clip-path="circle(40%)"/>', '"clip-path"'),
     ('<animate attributeName="x"/>', "animated"),
     ("<style>@import url(https://fonts.invalid/a.css);</style>", "fonts.invalid"),
+    ('<use href="#nothing"/>', "not there"),
+    (f'<g mask="url(#nothing)">{RED}</g>', "not there"),
+    (f'<g filter="url(#nothing)">{RED}</g>', "not there"),
+    ('<path d="M0 0H9 Q V9z"/>', "a path"),
+    ("<style>@keyframes a {to {opacity: 1}}</style>", "animated"),
+    ("<style>g {fill: red}\n@media screen {g {fill: blue}}</style>", "@media"),
+    ('<g transform="rotate(9)" transform-origin="24 16"/>', "transform-origin"),
+    ('<g style="transform: rotate(9deg); transform-origin: center"/>', "transform-origin"),
+    ('<text dx="0 9">ab</text>', '"dx"'),
+    ('<text><tspan dy="0,9">ab</tspan></text>', '"dy"'),
+    ('<text rotate="30">ab</text>', '"rotate"'),
+    (f'<text style="inline-size:20px">{WORDS}</text>', "inline-size"),
 ], ids=lambda value: value[:20])
 def test_a_lost_effect_or_font_is_a_warning(sign, body, word):
     write(sign, body if "rect" in body else body + RED)
     assert_names(sign, sign.check().stderr, "image", "warning", word)
     assert (sign.render(SIZE) == (255, 0, 0)).all()
+
+
+@pytest.mark.parametrize("body", [
+    '<text dx="5 0" dy="2.5" rotate="0 0" style="inline-size:0">ab</text>',
+    '<text style="shape-inside:url(#r);inline-size:9px"><tspan x="0" y="9">a</tspan></text>',
+    '<g transform="scale(2)" transform-origin="0 0" style="transform-origin: 0px 0px"/>',
+    "<style>@media print {g {fill: blue}} @media (prefers-color-scheme: dark) {g {}}</style>",
+    '<foreignObject><p style="background: none"/></foreignObject>',
+], ids=lambda value: value[:20])
+def test_what_makes_no_difference_is_no_warning(sign, body):
+    write(sign, body + RED)
+    assert (sign.render(SIZE) == (255, 0, 0)).all() and sign.check().stderr == ""
 
 
 def test_a_font_under_one_of_its_names_is_no_warning(sign):
