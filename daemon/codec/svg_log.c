@@ -20,7 +20,7 @@ static const struct rule {
      "has a filter whose <\\1> cannot be drawn" AS_PNG},
     {"not rendering element (\\w+) .*in error", DECODER_LOSS,
      "has a <\\1> that cannot be drawn" AS_PNG},
-    {"could not resolve paint server", DECODER_WARNING,
+    {"could not resolve paint server(?!.*using alternate)", DECODER_WARNING,
      "has a gradient or pattern that cannot be drawn" AS_PNG},
     {"references nonexistent|(?:will not be filtered|cannot render marker).*link not found",
      DECODER_WARNING, "refers to a shape, mask, filter or marker that is not there" IF_WRONG},

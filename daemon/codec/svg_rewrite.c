@@ -227,19 +227,39 @@ static void check_layout(struct walk *walk, xmlNode *text)
                         "has text that is drawn on one line, whatever its inline-size; " AS_PATHS);
 }
 
-static void check_attributes(struct walk *walk, const xmlNode *element)
+static void check_addresses(struct walk *walk, const xmlNode *element)
 {
+    static const char *const names[] = {"style",      "fill",       "stroke", "filter",
+                                        "clip-path",  "mask",       "marker", "marker-start",
+                                        "marker-mid", "marker-end", NULL};
     for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next)
         if (attribute->children && attribute->children->content &&
-            !xmlStrEqual(attribute->name, BAD_CAST "href"))
+            g_strv_contains(names, (const char *)attribute->name))
             svg_link_check_style(walk->source, (const char *)attribute->children->content);
+}
+
+// Figma and draw.io give a plain colour first, and then one that librsvg would complain of.
+static void keep_plain_color(xmlNode *element, const char *property)
+{
+    g_autofree char *style = svg_attribute(element, "style");
+    if (!style || (!strstr(style, "color(") && !strstr(style, "light-dark(")))
+        return;
+    g_autofree char *start = g_strdup_printf("(?<![\\w-])%s\\s*:", property);
+    g_autofree char *pattern = g_strdup_printf("%s\\s*(color|light-dark)\\([^;]*;?", start);
+    g_autoptr(GRegex) declaration = g_regex_new(pattern, 0, 0, NULL);
+    g_autofree char *plain = g_regex_replace_literal(declaration, style, -1, 0, "", 0, NULL);
+    if (plain &&
+        (xmlHasProp(element, BAD_CAST property) || g_regex_match_simple(start, plain, 0, 0)))
+        svg_set_attribute(element, "style", plain);
 }
 
 static void visit_element(struct walk *walk, xmlNode *element)
 {
     struct svg_source *source = walk->source;
     g_autofree char *name = g_strdup((const char *)element->name);
-    check_attributes(walk, element);
+    check_addresses(walk, element);
+    keep_plain_color(element, "fill");
+    keep_plain_color(element, "stroke");
     if (xmlHasProp(element, BAD_CAST "transform"))
         warn_if_matches(walk, element, "transform-origin", SVG_OFF_ORIGIN);
     if (IS_ANY_OF(element, "image", "feImage")) {

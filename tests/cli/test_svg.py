@@ -145,6 +145,9 @@ def test_what_editors_leave_behind_is_no_loss(sign, body):
     ('<g clip-path="circle(40%)"/>', '"clip-path"'),
     ('<animate attributeName="x"/>', "animated"),
     ("<style>@import url(https://fonts.invalid/a.css);</style>", "fonts.invalid"),
+    ('<g stroke="red" style="fill:color(display-p3 1 0 0)"/>', '"fill"'),
+    ('<path d="M0 0H9V9z" fill="url(#nothing)"/>', "gradient"),
+    ('<g fill="url(paints.svg#a)"/>', "paints.svg"),
     ('<use href="#nothing"/>', "not there"),
     (f'<g mask="url(#nothing)">{RED}</g>', "not there"),
     (f'<g filter="url(#nothing)">{RED}</g>', "not there"),
@@ -170,6 +173,10 @@ def test_a_lost_effect_or_font_is_a_warning(sign, body, word):
     '<g transform="scale(2)" transform-origin="0 0" style="transform-origin: 0px 0px"/>',
     "<style>@media print {g {fill: blue}} @media (prefers-color-scheme: dark) {g {}}</style>",
     '<foreignObject><p style="background: none"/></foreignObject>',
+    '<path d="M0 0H9V9z" style="fill:red;fill:color(display-p3 1 0 0);fill-opacity:1"/>',
+    '<path d="M0 0H9" stroke="red" style="stroke: light-dark(rgb(255, 0, 0), rgb(0, 0, 0));"/>',
+    '<path d="M0 0H9V9z" fill="url(#nothing) red"/>',
+    '<g aria-label="see url(menu)"/>',
 ], ids=lambda value: value[:20])
 def test_what_makes_no_difference_is_no_warning(sign, body):
     write(sign, body + RED)
