@@ -183,15 +183,16 @@ static void mark_lost_text(xmlNode *part, const char *what)
     heed_visibility(marker);
 }
 
-// As a pattern with a marker in it, it counts only if something is painted with it.
+// As a pattern that is based on a marker, it counts only if something is painted with it. One that
+// held the marker would not be drawn for a level line, whose box has no area.
 static void mark_lost_paint(xmlNode *paint)
 {
-    xmlNodeSetContent(paint, NULL);
-    svg_mark_loss(add_child(paint, "image"), "has a <%s>, which cannot be drawn; " AS_PNG,
-                  (const char *)paint->name);
+    g_autofree char *loss =
+        g_strdup_printf("has a <%s>, which cannot be drawn; " AS_PNG, (const char *)paint->name);
+    g_autofree char *marker = svg_log_create_marker(loss);
+    g_autofree char *with_fragment = g_strconcat(marker, "#a", NULL);
     xmlNodeSetName(paint, BAD_CAST "pattern");
-    svg_set_attribute(paint, "width", "1");
-    svg_set_attribute(paint, "height", "1");
+    svg_set_href(paint, with_fragment);
 }
 
 static void warn_if_matches(struct walk *walk, const xmlNode *element, const char *name,

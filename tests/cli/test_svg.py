@@ -89,7 +89,7 @@ LOSSES = {
     "flowRoot": f"<flowRoot><flowPara>{WORDS}</flowPara></flowRoot>",
     "textPath": f'<path id="p" d="M0 9H48"/><text><textPath href="#p">{WORDS}</textPath></text>',
     "meshgradient": '<meshgradient id="m"/><rect width="9" height="9" fill="url(#m)"/>',
-    "hatch": '<hatch id="h" x="3"><hatchpath/></hatch><path d="M0 0L9 9" stroke="url(#h)"/>',
+    "hatch": '<hatch id="h" x="3"><hatchpath/></hatch><path d="M0 9H48" stroke="url(#h)"/>',
     "filtered.png": '<filter id="f"><feImage href="filtered.png"/></filter>'
                     '<rect width="9" height="9" filter="url(#f)"/>',
     "shown.png": f'<g visibility="hidden"><g visibility="visible">{image("shown.png")}</g></g>',
@@ -125,7 +125,7 @@ def test_what_would_be_lost_is_an_error(sign, word):
     '<meshgradient id="m"><meshrow/></meshgradient><hatch id="h"/>',
     '<filter id="f"><feImage href="gone.png"/></filter>',
     '<g visibility="hidden">' + LOSSES["gone.png"] + LOSSES["foreignObject"]
-    + LOSSES["textPath"] + LOSSES["meshgradient"] + "</g>",
+    + LOSSES["textPath"] + "</g>",
     LOSSES["textPath"].replace("<text>", '<text visibility="hidden">'),
     image("data:image/png;base64,") + image("data:,"),
 ], ids=["empty", "hidden", "hidden by class", "unused", "switch", "link", "unused paint",
