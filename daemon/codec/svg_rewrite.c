@@ -1,10 +1,12 @@
 #include "codec/svg_rewrite.h"
 
 #include <gio/gio.h>
+#include <libxml/SAX2.h>
 #include <libxml/parser.h>
 
 #include "codec/svg_fonts.h"
 #include "codec/svg_links.h"
+#include "codec/svg_log.h"
 #include "codec/svg_pictures.h"
 
 #define AS_PATHS "export it with its text as paths (outlines)"
@@ -52,6 +54,11 @@ static xmlNode *create_beside(const xmlNode *element, const char *name)
     return xmlNewDocNode(element->doc, element->ns, BAD_CAST name, NULL);
 }
 
+static xmlNode *add_child(xmlNode *parent, const char *name)
+{
+    return xmlAddChild(parent, create_beside(parent, name));
+}
+
 static void copy_attribute(xmlNode *to, const xmlNode *from, const char *name, const char *fallback)
 {
     g_autofree char *value = svg_attribute(from, name);
@@ -80,8 +87,8 @@ static void expand_shadow(struct walk *walk, xmlNode *shadow)
     svg_set_attribute(tint, "operator", "in");
     xmlNode *merge = xmlAddNextSibling(tint, create_beside(shadow, "feMerge"));
     copy_attribute(merge, shadow, "result", NULL);
-    xmlAddChild(merge, create_beside(shadow, "feMergeNode"));
-    svg_set_attribute(xmlAddChild(merge, create_beside(shadow, "feMergeNode")), "in", shape);
+    add_child(merge, "feMergeNode");
+    svg_set_attribute(add_child(merge, "feMergeNode"), "in", shape);
 }
 
 // An offset of nothing passes the shape on as it is.
@@ -95,47 +102,167 @@ static void pass_over_primitive(struct walk *walk, xmlNode *primitive)
     svg_set_attribute(primitive, "dy", "0");
 }
 
+static bool attribute_matches(const xmlNode *element, const char *name, const char *pattern)
+{
+    g_autofree char *value = svg_attribute(element, name);
+    return value && g_regex_match_simple(pattern, value, 0, 0);
+}
+
 static bool has_content(const xmlNode *node)
 {
     if (node->type != XML_ELEMENT_NODE)
         return node->type != XML_COMMENT_NODE && svg_has_words(node);
     static const char *const shown[] = {"img", "svg", "video", "iframe", "canvas", "input", NULL};
-    bool found = g_strv_contains(shown, (const char *)node->name);
+    bool found = g_strv_contains(shown, (const char *)node->name) ||
+                 attribute_matches(node, "style",
+                                   "background(-color|-image)?\\s*:\\s*+(?!none|transparent)");
     for (const xmlNode *child = node->children; child && !found; child = child->next)
         found = has_content(child);
     return found && !xmlStrEqual(node->name, BAD_CAST "style");
 }
 
-// Nothing but text may stand within a <text>, so the marker goes beside that, and is hidden with
-// it.
-static void mark_lost_text(xmlNode *part)
+static bool is_marker(const xmlNode *element)
 {
-    xmlNode *text = part;
-    while (text && !svg_is_named(text, "text"))
-        text = text->parent;
-    if (!text)
-        return;
-    xmlNode *marker = xmlAddNextSibling(text, create_beside(text, "image"));
-    copy_attribute(marker, text, "class", NULL);
-    copy_attribute(marker, text, "style", NULL);
-    copy_attribute(marker, text, "display", NULL);
-    svg_mark_loss(marker, "has text in a <%s>, which cannot be drawn; " AS_PATHS,
-                  (const char *)part->name);
+    const xmlAttr *href = xmlHasProp(element, BAD_CAST "href");
+    return svg_is_named(element, "image") && href && href->children &&
+           svg_log_is_marker((const char *)href->children->content);
 }
 
-static void check_attributes(struct walk *walk, const xmlNode *element)
+static xmlNode *find_ancestor(xmlNode *node, const char *name)
 {
+    while (node && !svg_is_named(node, name))
+        node = node->parent;
+    return node;
+}
+
+// librsvg loads a picture even if it is invisible, but not one in the arrowhead of an invisible
+// path. So the marker becomes such an arrowhead.
+static void heed_visibility(xmlNode *marker)
+{
+    g_autofree char *address = svg_href(marker);
+    // A clip path draws neither pictures nor arrowheads, but follows a <use>.
+    if (find_ancestor(marker, "clipPath")) {
+        g_autofree char *with_fragment = g_strconcat(address, "#a", NULL);
+        xmlNodeSetName(marker, BAD_CAST "use");
+        svg_set_href(marker, with_fragment);
+        return;
+    }
+    g_autofree char *style = g_strdup_printf(
+        "display:inline;fill:none;stroke:none;stroke-width:1;marker-start:url(#%s)", address);
+    xmlNodeSetName(marker, BAD_CAST "g");
+    xmlNode *arrowhead = add_child(marker, "marker");
+    svg_set_attribute(arrowhead, "id", address);
+    xmlNode *picture = add_child(arrowhead, "image");
+    svg_set_href(picture, address);
+    svg_set_attribute(picture, "width", "1");
+    svg_set_attribute(picture, "height", "1");
+    xmlNode *path = add_child(marker, "path");
+    svg_set_attribute(path, "d", "M0 0h1");
+    svg_set_attribute(path, "style", style);
+}
+
+// Nothing but text may stand within a <text>, so the marker goes beside that, in groups that are
+// hidden just as the part is.
+static void mark_lost_text(xmlNode *part, const char *what)
+{
+    xmlNode *text = find_ancestor(part, "text");
+    if (!text)
+        return;
+    xmlNode *marker = create_beside(text, "image"), *outermost = marker;
+    for (const xmlNode *each = part; each != text->parent; each = each->parent) {
+        xmlNode *group = create_beside(text, "g");
+        copy_attribute(group, each, "class", NULL);
+        copy_attribute(group, each, "style", NULL);
+        copy_attribute(group, each, "display", NULL);
+        copy_attribute(group, each, "visibility", NULL);
+        xmlAddChild(group, outermost);
+        outermost = group;
+    }
+    xmlAddNextSibling(text, outermost);
+    svg_mark_loss(marker, "has text in %s, which cannot be drawn; " AS_PATHS, what);
+    heed_visibility(marker);
+}
+
+// As a pattern that is based on a marker, it counts only if something is painted with it. One that
+// held the marker would not be drawn for a level line, whose box has no area.
+static void mark_lost_paint(xmlNode *paint)
+{
+    g_autofree char *loss =
+        g_strdup_printf("has a <%s>, which cannot be drawn; " AS_PNG, (const char *)paint->name);
+    g_autofree char *marker = svg_log_create_marker(loss);
+    g_autofree char *with_fragment = g_strconcat(marker, "#a", NULL);
+    xmlNodeSetName(paint, BAD_CAST "pattern");
+    svg_set_href(paint, with_fragment);
+}
+
+static void warn_if_matches(struct walk *walk, const xmlNode *element, const char *name,
+                            const char *pattern)
+{
+    if (attribute_matches(element, name, pattern))
+        svg_source_note(walk->source, DECODER_WARNING, SVG_PASSED_OVER("%s"), name);
+}
+
+static bool has_placed_lines(const xmlNode *text)
+{
+    for (const xmlNode *child = text->children; child; child = child->next)
+        if (svg_is_named(child, "tspan") &&
+            (xmlHasProp(child, BAD_CAST "y") || has_placed_lines(child)))
+            return true;
+    return false;
+}
+
+// librsvg neither places single letters nor wraps lines, and its log does not say so.
+static void check_layout(struct walk *walk, xmlNode *text)
+{
+    static const char moves_later_letters[] = "[^\\s,][\\s,].*[1-9]";
+    warn_if_matches(walk, text, "dx", moves_later_letters);
+    warn_if_matches(walk, text, "dy", moves_later_letters);
+    warn_if_matches(walk, text, "rotate", "[1-9]");
+    if (!svg_is_named(text, "text") || has_placed_lines(text) || !svg_has_words(text))
+        return;
+    // Without its shape, the text has no place either. With a width, it may well fit on one line.
+    if (attribute_matches(text, "style", "shape-inside\\s*:\\s*+(?!none|auto)"))
+        mark_lost_text(text, "a shape (shape-inside)");
+    else if (attribute_matches(text, "style", "inline-size\\s*:\\s*[0.]*[1-9]"))
+        svg_source_note(walk->source, DECODER_WARNING,
+                        "has text that is drawn on one line, whatever its inline-size; " AS_PATHS);
+}
+
+static void check_addresses(struct walk *walk, const xmlNode *element)
+{
+    static const char *const names[] = {"style",      "fill",       "stroke", "filter",
+                                        "clip-path",  "mask",       "marker", "marker-start",
+                                        "marker-mid", "marker-end", NULL};
     for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next)
         if (attribute->children && attribute->children->content &&
-            !xmlStrEqual(attribute->name, BAD_CAST "href"))
+            g_strv_contains(names, (const char *)attribute->name))
             svg_link_check_style(walk->source, (const char *)attribute->children->content);
+}
+
+// Figma and draw.io give a plain colour first, and then one that librsvg would complain of.
+static void keep_plain_color(xmlNode *element, const char *property)
+{
+    g_autofree char *style = svg_attribute(element, "style");
+    if (!style || (!strstr(style, "color(") && !strstr(style, "light-dark(")))
+        return;
+    g_autofree char *start = g_strdup_printf("(?<![\\w-])%s\\s*:", property);
+    g_autofree char *pattern = g_strdup_printf("%s\\s*(color|light-dark)\\([^;]*;?", start);
+    g_autoptr(GRegex) declaration = g_regex_new(pattern, 0, 0, NULL);
+    g_autofree char *plain = g_regex_replace_literal(declaration, style, -1, 0, "", 0, NULL);
+    if (plain &&
+        (xmlHasProp(element, BAD_CAST property) || g_regex_match_simple(start, plain, 0, 0)))
+        svg_set_attribute(element, "style", plain);
 }
 
 static void visit_element(struct walk *walk, xmlNode *element)
 {
     struct svg_source *source = walk->source;
     g_autofree char *name = g_strdup((const char *)element->name);
-    check_attributes(walk, element);
+    check_addresses(walk, element);
+    keep_plain_color(element, "fill");
+    keep_plain_color(element, "stroke");
+    if (xmlHasProp(element, BAD_CAST "transform"))
+        warn_if_matches(walk, element, "transform-origin", SVG_OFF_ORIGIN);
     if (IS_ANY_OF(element, "image", "feImage")) {
         svg_picture_embed(source, element);
     } else if (svg_is_named(element, "use")) {
@@ -147,13 +274,13 @@ static void visit_element(struct walk *walk, xmlNode *element)
         svg_mark_loss(element, "has a <%s>, which cannot be drawn; " AS_PATHS ", or as PNG", name);
     } else if (IS_ANY_OF(element, "video", "iframe")) {
         svg_mark_loss(element, "has a <%s>, which cannot be drawn; " AS_PNG, name);
+    } else if (IS_ANY_OF(element, "text", "tspan")) {
+        check_layout(walk, element);
     } else if (IS_ANY_OF(element, "textPath", "altGlyph") && has_content(element)) {
-        mark_lost_text(element);
-    } else if (IS_ANY_OF(element, "meshgradient", "meshGradient", "hatch")) {
-        svg_source_note(source, DECODER_LOSS, "has a <%s>, which cannot be drawn; " AS_PNG, name);
+        g_autofree char *what = g_strdup_printf("a <%s>", name);
+        mark_lost_text(element, what);
     } else if (IS_ANY_OF(element, "animate*", "set")) {
-        svg_source_note(source, DECODER_WARNING,
-                        "is animated, and shows still; save it as WebP or GIF");
+        svg_source_note(source, DECODER_WARNING, SVG_ANIMATED);
     } else if (svg_is_named(element, "feDropShadow")) {
         expand_shadow(walk, element);
     } else if (svg_is_named(element, "fe*") && svg_is_named(element->parent, "filter") &&
@@ -163,6 +290,15 @@ static void visit_element(struct walk *walk, xmlNode *element)
         g_autofree char *address = svg_href(element);
         svg_link_check_file(source, address ? address : "");
     }
+}
+
+// After its children, since the ones that this adds need no visit.
+static void leave_element(xmlNode *element)
+{
+    if (is_marker(element))
+        heed_visibility(element);
+    else if (IS_ANY_OF(element, "meshgradient", "meshGradient", "hatch"))
+        mark_lost_paint(element);
 }
 
 // <?xml-stylesheet href="..."?>
@@ -182,6 +318,7 @@ static void visit_children(struct walk *walk, xmlNode *parent, bool in_text)
         if (node->type == XML_ELEMENT_NODE) {
             visit_element(walk, node);
             visit_children(walk, node, in_text || svg_is_named(node, "text"));
+            leave_element(node);
         } else if (node->type == XML_PI_NODE) {
             visit_instruction(walk, node);
         } else if (in_text && has_content(node)) {
@@ -216,6 +353,37 @@ static xmlParserInput *refuse_entity(G_GNUC_UNUSED const char *url, G_GNUC_UNUSE
     return NULL;
 }
 
+// A document is whole once its root has ended without fault, whatever follows that.
+static void end_element(void *context, const xmlChar *name, const xmlChar *prefix,
+                        const xmlChar *uri)
+{
+    xmlParserCtxt *parser = context;
+    if (parser->wellFormed && parser->node == xmlDocGetRootElement(parser->myDoc))
+        *(bool *)parser->_private = true;
+    xmlSAX2EndElementNs(context, name, prefix, uri);
+}
+
+static xmlDoc *read_document(GInputStream *stream)
+{
+    xmlParserCtxt *parser =
+        xmlCreateIOParserCtxt(NULL, NULL, read_stream, NULL, stream, XML_CHAR_ENCODING_NONE);
+    if (!parser)
+        return NULL;
+    // Illustrator needs the file's own entities. Its size is held down by the cap on memory.
+    xmlSetExternalEntityLoader(refuse_entity);
+    xmlCtxtUseOptions(parser, XML_PARSE_NOENT | XML_PARSE_DTDATTR | XML_PARSE_NONET |
+                                  XML_PARSE_HUGE | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
+    bool is_whole = false;
+    parser->_private = &is_whole;
+    parser->sax->endElementNs = end_element;
+    xmlParseDocument(parser);
+    xmlDoc *document = parser->myDoc;
+    xmlFreeParserCtxt(parser);
+    if (!is_whole)
+        g_clear_pointer(&document, xmlFreeDoc);
+    return document;
+}
+
 static xmlDoc *parse(const struct encoded *file, GError **error)
 {
     g_autoptr(GInputStream) plain =
@@ -224,11 +392,7 @@ static xmlDoc *parse(const struct encoded *file, GError **error)
     g_autoptr(GInputStream) stream = file->data[0] == 0x1f
                                          ? g_converter_input_stream_new(plain, G_CONVERTER(gzip))
                                          : g_object_ref(plain);
-    // Illustrator needs the file's own entities. Its size is held down by the cap on memory.
-    xmlSetExternalEntityLoader(refuse_entity);
-    xmlDoc *document = xmlReadIO(read_stream, NULL, stream, NULL, NULL,
-                                 XML_PARSE_NOENT | XML_PARSE_NONET | XML_PARSE_HUGE |
-                                     XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
+    xmlDoc *document = read_document(stream);
     const xmlError *cause = xmlGetLastError();
     if (document)
         return document;
@@ -247,10 +411,10 @@ xmlChar *svg_rewrite(struct svg_source *source, int *size, GError **error)
     xmlDoc *document = parse(source->file, error);
     if (!document)
         return NULL;
-    visit_document(source, document);
-    // Its entities have been filled in.
+    // Its entities and default attributes have been filled in.
     xmlNode *type = (xmlNode *)xmlGetIntSubset(document);
     xmlUnlinkNode(type);
+    visit_document(source, document);
     xmlChar *xml = NULL;
     xmlDocDumpMemoryEnc(document, &xml, size, "UTF-8");
     xmlFreeNode(type);

@@ -89,6 +89,20 @@ LOSSES = {
     "flowRoot": f"<flowRoot><flowPara>{WORDS}</flowPara></flowRoot>",
     "textPath": f'<path id="p" d="M0 9H48"/><text><textPath href="#p">{WORDS}</textPath></text>',
     "meshgradient": '<meshgradient id="m"/><rect width="9" height="9" fill="url(#m)"/>',
+    "hatch": '<hatch id="h" x="3"><hatchpath/></hatch><path d="M0 9H48" stroke="url(#h)"/>',
+    "filtered.png": '<filter id="f"><feImage href="filtered.png"/></filter>'
+                    '<rect width="9" height="9" filter="url(#f)"/>',
+    "shown.png": f'<g visibility="hidden"><g visibility="visible">{image("shown.png")}</g></g>',
+    "used.png": f'<g visibility="hidden"><g id="a">{image("used.png")}</g></g><use href="#a"/>',
+    "tiny.png": f'<g transform="scale(0.01)" stroke-width="0">{image("tiny.png")}</g>',
+    "faded.png": '<image href="faded.png" opacity="0.5" clip-path="url(#c)" mask="url(#k)"/>'
+                 f'<clipPath id="c">{RED}</clipPath><mask id="k">{RED}</mask>',
+    "clip.svg": '<clipPath id="c"><use href="clip.svg#a"/></clipPath>'
+                '<rect width="9" height="9" clip-path="url(#c)"/>',
+    "altGlyph": '<text visibility="hidden"><altGlyph visibility="visible">a</altGlyph></text>',
+    "shape-inside": f'<text style="shape-inside:url(#r)"><tspan>{WORDS}</tspan></text>',
+    "<foreignObject>": '<foreignObject><p style="background: conic-gradient(red, blue)" '
+                       'xmlns="http://www.w3.org/1999/xhtml"/></foreignObject>',
     "feBlend": '<filter id="f"><feBlend mode="plus-lighter" in2="SourceGraphic"/></filter>'
                '<rect width="9" height="9" filter="url(#f)"/>',
 }
@@ -108,7 +122,14 @@ def test_what_would_be_lost_is_an_error(sign, word):
     '<switch><foreignObject requiredExtensions="editor">data</foreignObject><g/></switch>',
     '<a href="https://shop.invalid/"><g/></a>'
     '<editor:notes xmlns:editor="e"><editor:image/></editor:notes>',
-], ids=["empty", "hidden", "hidden by class", "unused", "switch", "link"])
+    '<meshgradient id="m"><meshrow/></meshgradient><hatch id="h"/>',
+    '<filter id="f"><feImage href="gone.png"/></filter>',
+    '<g visibility="hidden">' + LOSSES["gone.png"] + LOSSES["foreignObject"]
+    + LOSSES["textPath"] + "</g>",
+    LOSSES["textPath"].replace("<text>", '<text visibility="hidden">'),
+    image("data:image/png;base64,") + image("data:,"),
+], ids=["empty", "hidden", "hidden by class", "unused", "switch", "link", "unused paint",
+        "unused filter", "invisible", "invisible text", "no data"])
 def test_what_editors_leave_behind_is_no_loss(sign, body):
     write(sign, RED + body)
     assert (sign.render(SIZE) == (255, 0, 0)).all() and sign.check().stderr == ""
@@ -124,11 +145,42 @@ def test_what_editors_leave_behind_is_no_loss(sign, body):
     ('<g clip-path="circle(40%)"/>', '"clip-path"'),
     ('<animate attributeName="x"/>', "animated"),
     ("<style>@import url(https://fonts.invalid/a.css);</style>", "fonts.invalid"),
+    ('<g stroke="red" style="fill:color(display-p3 1 0 0)"/>', '"fill"'),
+    ('<path d="M0 0H9V9z" fill="url(#nothing)"/>', "gradient"),
+    ('<g fill="url(paints.svg#a)"/>', "paints.svg"),
+    ('<use href="#nothing"/>', "not there"),
+    (f'<g mask="url(#nothing)">{RED}</g>', "not there"),
+    (f'<g filter="url(#nothing)">{RED}</g>', "not there"),
+    ('<path d="M0 0H9 Q V9z"/>', "a path"),
+    ("<style>@keyframes a {to {opacity: 1}}</style>", "animated"),
+    ("<style>g {fill: red}\n@media screen {g {fill: blue}}</style>", "@media"),
+    ('<g transform="rotate(9)" transform-origin="24 16"/>', "transform-origin"),
+    ('<g style="transform: rotate(9deg); transform-origin: center"/>', "transform-origin"),
+    ('<text dx="0 9">ab</text>', '"dx"'),
+    ('<text><tspan dy="0,9">ab</tspan></text>', '"dy"'),
+    ('<text rotate="30">ab</text>', '"rotate"'),
+    (f'<text style="inline-size:20px">{WORDS}</text>', "inline-size"),
 ], ids=lambda value: value[:20])
 def test_a_lost_effect_or_font_is_a_warning(sign, body, word):
     write(sign, body if "rect" in body else body + RED)
     assert_names(sign, sign.check().stderr, "image", "warning", word)
     assert (sign.render(SIZE) == (255, 0, 0)).all()
+
+
+@pytest.mark.parametrize("body", [
+    '<text dx="5 0" dy="2.5" rotate="0 0" style="inline-size:0">ab</text>',
+    '<text style="shape-inside:url(#r);inline-size:9px"><tspan x="0" y="9">a</tspan></text>',
+    '<g transform="scale(2)" transform-origin="0 0" style="transform-origin: 0px 0px"/>',
+    "<style>@media print {g {fill: blue}} @media (prefers-color-scheme: dark) {g {}}</style>",
+    '<foreignObject><p style="background: none"/></foreignObject>',
+    '<path d="M0 0H9V9z" style="fill:red;fill:color(display-p3 1 0 0);fill-opacity:1"/>',
+    '<path d="M0 0H9" stroke="red" style="stroke: light-dark(rgb(255, 0, 0), rgb(0, 0, 0));"/>',
+    '<path d="M0 0H9V9z" fill="url(#nothing) red"/>',
+    '<g aria-label="see url(menu)"/>',
+], ids=lambda value: value[:20])
+def test_what_makes_no_difference_is_no_warning(sign, body):
+    write(sign, body + RED)
+    assert (sign.render(SIZE) == (255, 0, 0)).all() and sign.check().stderr == ""
 
 
 def test_a_font_under_one_of_its_names_is_no_warning(sign):
@@ -155,6 +207,32 @@ def test_a_file_as_illustrator_writes_it(sign, tmp_path):
         (sign.path / "art.svg").write_text(text, encoding)
         write_layer(sign, "image = art.svg")
         assert (sign.render(SIZE) == (255, 0, 0)).all()
+
+
+def test_default_attributes_come_from_the_file_alone(sign):
+    (sign.path / "outside.dtd").write_text('<!ATTLIST rect opacity CDATA "0">')
+    (sign.path / "art.svg").write_text(
+        f'<!DOCTYPE svg SYSTEM "{sign.path}/outside.dtd" [<!ATTLIST rect fill CDATA "red">]>'
+        + svg('<rect width="48" height="32"/>'))
+    write_layer(sign, "image = art.svg")
+    assert (sign.render(SIZE) == (255, 0, 0)).all() and sign.check().stderr == ""
+
+
+@pytest.mark.parametrize("junk", [b"\njunk", bytes(8), b"<!-- cut", b"\xff\xfe<"])
+def test_junk_after_its_end_is_passed_over(sign, junk):
+    (sign.path / "art.svg").write_bytes(svg(RED).encode() + junk)
+    write_layer(sign, "image = art.svg")
+    assert (sign.render(SIZE) == (255, 0, 0)).all() and sign.check().stderr == ""
+
+
+@pytest.mark.parametrize("text", [
+    svg(RED)[:-1], svg(RED)[:-6], svg(RED)[:-6] + "\0" * 6, svg(RED + "<g>") + "junk",
+    svg(svg(RED))[:-6], '<!DOCTYPE svg [<!ENTITY a "<g></g>">]>' + svg("&a;")[:-6],
+], ids=["in the last tag", "before it", "padded", "unclosed", "nested", "after an entity"])
+def test_one_that_does_not_reach_its_end_is_an_error(sign, text):
+    (sign.path / "art.svg").write_text(text)
+    write_layer(sign, "image = art.svg")
+    assert_names(sign, sign.rejection(), "image", "art.svg")
 
 
 @pytest.mark.parametrize("size", ['width="100%" height="100%"', ""])
