@@ -9,7 +9,7 @@ if 'webp' in codecs
   codec_libraries += dependency('libwebp')
 endif
 if 'svg' in codecs
-  foreach part : ['fonts', 'links', 'log', 'pictures', 'rewrite', 'source']
+  foreach part : ['fonts', 'links', 'log', 'markers', 'pictures', 'rewrite', 'source', 'xml']
     codec_sources += 'svg_@0@.c'.format(part)
   endforeach
   codec_libraries += [fontconfig, dependency('libxml-2.0', include_type: 'system')]

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/file.h"
+#include "codec/svg_markers.h"
 
 static GBytes *read_data_uri(const char *uri, GError **error)
 {

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/orientation.h"
 #include "codec/svg_links.h"
+#include "codec/svg_markers.h"
 
 // How large an SVG within an SVG is shown is not known yet.
 #define INNER_SVG_SIDE 2048

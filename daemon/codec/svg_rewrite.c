@@ -1,16 +1,11 @@
 #include "codec/svg_rewrite.h"
 
-#include <gio/gio.h>
-#include <libxml/SAX2.h>
-#include <libxml/parser.h>
-
 #include "codec/svg_fonts.h"
 #include "codec/svg_links.h"
 #include "codec/svg_log.h"
+#include "codec/svg_markers.h"
 #include "codec/svg_pictures.h"
-
-#define AS_PATHS "export it with its text as paths (outlines)"
-#define AS_PNG "export the picture as PNG"
+#include "codec/svg_xml.h"
 
 struct walk {
     struct svg_source *source;
@@ -49,46 +44,30 @@ static bool is_any_of(const xmlNode *node, const char *const *names)
 }
 #define IS_ANY_OF(node, ...) is_any_of(node, (const char *const[]){__VA_ARGS__, NULL})
 
-static xmlNode *create_beside(const xmlNode *element, const char *name)
-{
-    return xmlNewDocNode(element->doc, element->ns, BAD_CAST name, NULL);
-}
-
-static xmlNode *add_child(xmlNode *parent, const char *name)
-{
-    return xmlAddChild(parent, create_beside(parent, name));
-}
-
-static void copy_attribute(xmlNode *to, const xmlNode *from, const char *name, const char *fallback)
-{
-    g_autofree char *value = svg_attribute(from, name);
-    svg_set_attribute(to, name, value ? value : fallback);
-}
-
 // As the Filter Effects module defines it. Debian 12's librsvg would leave the whole shape out.
 static void expand_shadow(struct walk *walk, xmlNode *shadow)
 {
     g_autofree char *shape = g_strdup_printf("parallaxd-shape-%d", ++walk->shadow_count);
     g_autofree char *cast = g_strdup_printf("parallaxd-cast-%d", walk->shadow_count);
-    xmlNode *input = xmlAddPrevSibling(shadow, create_beside(shadow, "feOffset"));
-    copy_attribute(input, shadow, "in", NULL);
+    xmlNode *input = xmlAddPrevSibling(shadow, svg_create_beside(shadow, "feOffset"));
+    svg_copy_attribute(input, shadow, "in", NULL);
     svg_set_attribute(input, "result", shape);
-    xmlNode *blur = xmlAddPrevSibling(shadow, create_beside(shadow, "feGaussianBlur"));
-    copy_attribute(blur, shadow, "stdDeviation", "2");
-    xmlNode *offset = xmlAddPrevSibling(shadow, create_beside(shadow, "feOffset"));
-    copy_attribute(offset, shadow, "dx", "2");
-    copy_attribute(offset, shadow, "dy", "2");
+    xmlNode *blur = xmlAddPrevSibling(shadow, svg_create_beside(shadow, "feGaussianBlur"));
+    svg_copy_attribute(blur, shadow, "stdDeviation", "2");
+    xmlNode *offset = xmlAddPrevSibling(shadow, svg_create_beside(shadow, "feOffset"));
+    svg_copy_attribute(offset, shadow, "dx", "2");
+    svg_copy_attribute(offset, shadow, "dy", "2");
     svg_set_attribute(offset, "result", cast);
 
     // It keeps its colour, from wherever it has that.
     xmlNodeSetName(shadow, BAD_CAST "feFlood");
-    xmlNode *tint = xmlAddNextSibling(shadow, create_beside(shadow, "feComposite"));
+    xmlNode *tint = xmlAddNextSibling(shadow, svg_create_beside(shadow, "feComposite"));
     svg_set_attribute(tint, "in2", cast);
     svg_set_attribute(tint, "operator", "in");
-    xmlNode *merge = xmlAddNextSibling(tint, create_beside(shadow, "feMerge"));
-    copy_attribute(merge, shadow, "result", NULL);
-    add_child(merge, "feMergeNode");
-    svg_set_attribute(add_child(merge, "feMergeNode"), "in", shape);
+    xmlNode *merge = xmlAddNextSibling(tint, svg_create_beside(shadow, "feMerge"));
+    svg_copy_attribute(merge, shadow, "result", NULL);
+    svg_add_child(merge, "feMergeNode");
+    svg_set_attribute(svg_add_child(merge, "feMergeNode"), "in", shape);
 }
 
 // An offset of nothing passes the shape on as it is.
@@ -121,80 +100,6 @@ static bool has_content(const xmlNode *node)
     return found && !xmlStrEqual(node->name, BAD_CAST "style");
 }
 
-static bool is_marker(const xmlNode *element)
-{
-    const xmlAttr *href = xmlHasProp(element, BAD_CAST "href");
-    return svg_is_named(element, "image") && href && href->children &&
-           svg_log_is_marker((const char *)href->children->content);
-}
-
-static xmlNode *find_ancestor(xmlNode *node, const char *name)
-{
-    while (node && !svg_is_named(node, name))
-        node = node->parent;
-    return node;
-}
-
-// librsvg loads a picture even if it is invisible, but not one in the arrowhead of an invisible
-// path. So the marker becomes such an arrowhead.
-static void heed_visibility(xmlNode *marker)
-{
-    g_autofree char *address = svg_href(marker);
-    // A clip path draws neither pictures nor arrowheads, but follows a <use>.
-    if (find_ancestor(marker, "clipPath")) {
-        g_autofree char *with_fragment = g_strconcat(address, "#a", NULL);
-        xmlNodeSetName(marker, BAD_CAST "use");
-        svg_set_href(marker, with_fragment);
-        return;
-    }
-    g_autofree char *style = g_strdup_printf(
-        "display:inline;fill:none;stroke:none;stroke-width:1;marker-start:url(#%s)", address);
-    xmlNodeSetName(marker, BAD_CAST "g");
-    xmlNode *arrowhead = add_child(marker, "marker");
-    svg_set_attribute(arrowhead, "id", address);
-    xmlNode *picture = add_child(arrowhead, "image");
-    svg_set_href(picture, address);
-    svg_set_attribute(picture, "width", "1");
-    svg_set_attribute(picture, "height", "1");
-    xmlNode *path = add_child(marker, "path");
-    svg_set_attribute(path, "d", "M0 0h1");
-    svg_set_attribute(path, "style", style);
-}
-
-// Nothing but text may stand within a <text>, so the marker goes beside that, in groups that are
-// hidden just as the part is.
-static void mark_lost_text(xmlNode *part, const char *what)
-{
-    xmlNode *text = find_ancestor(part, "text");
-    if (!text)
-        return;
-    xmlNode *marker = create_beside(text, "image"), *outermost = marker;
-    for (const xmlNode *each = part; each != text->parent; each = each->parent) {
-        xmlNode *group = create_beside(text, "g");
-        copy_attribute(group, each, "class", NULL);
-        copy_attribute(group, each, "style", NULL);
-        copy_attribute(group, each, "display", NULL);
-        copy_attribute(group, each, "visibility", NULL);
-        xmlAddChild(group, outermost);
-        outermost = group;
-    }
-    xmlAddNextSibling(text, outermost);
-    svg_mark_loss(marker, "has text in %s, which cannot be drawn; " AS_PATHS, what);
-    heed_visibility(marker);
-}
-
-// As a pattern that is based on a marker, it counts only if something is painted with it. One that
-// held the marker would not be drawn for a level line, whose box has no area.
-static void mark_lost_paint(xmlNode *paint)
-{
-    g_autofree char *loss =
-        g_strdup_printf("has a <%s>, which cannot be drawn; " AS_PNG, (const char *)paint->name);
-    g_autofree char *marker = svg_log_create_marker(loss);
-    g_autofree char *with_fragment = g_strconcat(marker, "#a", NULL);
-    xmlNodeSetName(paint, BAD_CAST "pattern");
-    svg_set_href(paint, with_fragment);
-}
-
 static void warn_if_matches(struct walk *walk, const xmlNode *element, const char *name,
                             const char *pattern)
 {
@@ -222,7 +127,7 @@ static void check_layout(struct walk *walk, xmlNode *text)
         return;
     // Without its shape, the text has no place either. With a width, it may well fit on one line.
     if (attribute_matches(text, "style", "shape-inside\\s*:\\s*+(?!none|auto)"))
-        mark_lost_text(text, "a shape (shape-inside)");
+        svg_mark_lost_text(text, "a shape (shape-inside)");
     else if (attribute_matches(text, "style", "inline-size\\s*:\\s*[0.]*[1-9]"))
         svg_source_note(walk->source, DECODER_WARNING,
                         "has text that is drawn on one line, whatever its inline-size; " AS_PATHS);
@@ -278,7 +183,7 @@ static void visit_element(struct walk *walk, xmlNode *element)
         check_layout(walk, element);
     } else if (IS_ANY_OF(element, "textPath", "altGlyph") && has_content(element)) {
         g_autofree char *what = g_strdup_printf("a <%s>", name);
-        mark_lost_text(element, what);
+        svg_mark_lost_text(element, what);
     } else if (IS_ANY_OF(element, "animate*", "set")) {
         svg_source_note(source, DECODER_WARNING, SVG_ANIMATED);
     } else if (svg_is_named(element, "feDropShadow")) {
@@ -295,10 +200,10 @@ static void visit_element(struct walk *walk, xmlNode *element)
 // After its children, since the ones that this adds need no visit.
 static void leave_element(xmlNode *element)
 {
-    if (is_marker(element))
-        heed_visibility(element);
+    if (svg_is_marker(element))
+        svg_heed_visibility(element);
     else if (IS_ANY_OF(element, "meshgradient", "meshGradient", "hatch"))
-        mark_lost_paint(element);
+        svg_mark_lost_paint(element);
 }
 
 // <?xml-stylesheet href="..."?>
@@ -342,73 +247,9 @@ static void visit_document(struct svg_source *source, xmlDoc *document)
         source->sink->note(source->sink, DECODER_FONTS, "");
 }
 
-static int read_stream(void *stream, char *into, int size)
-{
-    return (int)g_input_stream_read(stream, into, (gsize)size, NULL, NULL);
-}
-
-static xmlParserInput *refuse_entity(G_GNUC_UNUSED const char *url, G_GNUC_UNUSED const char *id,
-                                     G_GNUC_UNUSED xmlParserCtxt *parser)
-{
-    return NULL;
-}
-
-// A document is whole once its root has ended without fault, whatever follows that.
-static void end_element(void *context, const xmlChar *name, const xmlChar *prefix,
-                        const xmlChar *uri)
-{
-    xmlParserCtxt *parser = context;
-    if (parser->wellFormed && parser->node == xmlDocGetRootElement(parser->myDoc))
-        *(bool *)parser->_private = true;
-    xmlSAX2EndElementNs(context, name, prefix, uri);
-}
-
-static xmlDoc *read_document(GInputStream *stream)
-{
-    xmlParserCtxt *parser =
-        xmlCreateIOParserCtxt(NULL, NULL, read_stream, NULL, stream, XML_CHAR_ENCODING_NONE);
-    if (!parser)
-        return NULL;
-    // Illustrator needs the file's own entities. Its size is held down by the cap on memory.
-    xmlSetExternalEntityLoader(refuse_entity);
-    xmlCtxtUseOptions(parser, XML_PARSE_NOENT | XML_PARSE_DTDATTR | XML_PARSE_NONET |
-                                  XML_PARSE_HUGE | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
-    bool is_whole = false;
-    parser->_private = &is_whole;
-    parser->sax->endElementNs = end_element;
-    xmlParseDocument(parser);
-    xmlDoc *document = parser->myDoc;
-    xmlFreeParserCtxt(parser);
-    if (!is_whole)
-        g_clear_pointer(&document, xmlFreeDoc);
-    return document;
-}
-
-static xmlDoc *parse(const struct encoded *file, GError **error)
-{
-    g_autoptr(GInputStream) plain =
-        g_memory_input_stream_new_from_data(file->data, (gssize)file->size, NULL);
-    g_autoptr(GZlibDecompressor) gzip = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP);
-    g_autoptr(GInputStream) stream = file->data[0] == 0x1f
-                                         ? g_converter_input_stream_new(plain, G_CONVERTER(gzip))
-                                         : g_object_ref(plain);
-    xmlDoc *document = read_document(stream);
-    const xmlError *cause = xmlGetLastError();
-    if (document)
-        return document;
-    if (cause && cause->code == XML_ERR_NO_MEMORY) {
-        error_set(error, "takes more memory to decode than its decoder may have");
-        return NULL;
-    }
-    g_autofree char *reason =
-        cause ? g_strdup_printf("line %d: %s", cause->line, cause->message) : g_strdup("no XML");
-    encoded_reject(error, "SVG", g_strchomp(reason));
-    return NULL;
-}
-
 xmlChar *svg_rewrite(struct svg_source *source, int *size, GError **error)
 {
-    xmlDoc *document = parse(source->file, error);
+    xmlDoc *document = svg_xml_parse(source->file, error);
     if (!document)
         return NULL;
     // Its entities and default attributes have been filled in.
@@ -420,6 +261,6 @@ xmlChar *svg_rewrite(struct svg_source *source, int *size, GError **error)
     xmlFreeNode(type);
     xmlFreeDoc(document);
     if (!xml)
-        error_set(error, "takes more memory to decode than its decoder may have");
+        error_set(error, "out of memory");
     return xml;
 }

@@ -1,7 +1,6 @@
 #include "codec/svg_source.h"
 
 #include "base/memory.h"
-#include "codec/svg_log.h"
 
 #define SVG_NAMESPACE "http://www.w3.org/2000/svg"
 
@@ -32,20 +31,6 @@ void svg_source_note(struct svg_source *source, enum decoder_message_type type, 
     va_end(arguments);
     if (g_hash_table_add(source->told, text))
         source->sink->note(source->sink, type, text);
-}
-
-void svg_mark_loss(xmlNode *element, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *marker = svg_log_create_marker(text);
-    xmlNodeSetName(element, BAD_CAST "image");
-    xmlNodeSetContent(element, NULL);
-    svg_set_href(element, marker);
-    svg_set_attribute(element, "width", "1");
-    svg_set_attribute(element, "height", "1");
 }
 
 // librsvg takes a file that names no namespace for SVG, too.
@@ -98,4 +83,20 @@ void svg_set_href(xmlNode *element, const char *value)
     for (xmlAttr *old; (old = xmlHasProp(element, BAD_CAST "href")) && xmlRemoveProp(old) == 0;)
         continue;
     svg_set_attribute(element, "href", value);
+}
+
+xmlNode *svg_create_beside(const xmlNode *element, const char *name)
+{
+    return xmlNewDocNode(element->doc, element->ns, BAD_CAST name, NULL);
+}
+
+xmlNode *svg_add_child(xmlNode *parent, const char *name)
+{
+    return xmlAddChild(parent, svg_create_beside(parent, name));
+}
+
+void svg_copy_attribute(xmlNode *to, const xmlNode *from, const char *name, const char *fallback)
+{
+    g_autofree char *value = svg_attribute(from, name);
+    svg_set_attribute(to, name, value ? value : fallback);
 }

@@ -23,10 +23,6 @@ bool svg_source_reserve(struct svg_source *source, uint64_t pixels, uint64_t fil
 void svg_source_note(struct svg_source *source, enum decoder_message_type type, const char *format,
                      ...) G_GNUC_PRINTF(3, 4);
 
-// Puts a marker in an element's place, for a loss that counts only if librsvg comes to draw it.
-// Much in an editor's file is hidden, or never used.
-void svg_mark_loss(xmlNode *element, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
 // The name may have a * in it.
 bool svg_is_named(const xmlNode *node, const char *name);
 // The caller frees both with g_free. An attribute that is not there is NULL.
@@ -37,3 +33,8 @@ void svg_set_attribute(xmlNode *element, const char *name, const char *value);
 // In either of its spellings.
 char *svg_href(const xmlNode *element);
 void svg_set_href(xmlNode *element, const char *value);
+// The fallback may be NULL.
+void svg_copy_attribute(xmlNode *to, const xmlNode *from, const char *name, const char *fallback);
+// An element of the same document and namespace, which has no parent yet.
+xmlNode *svg_create_beside(const xmlNode *element, const char *name);
+xmlNode *svg_add_child(xmlNode *parent, const char *name);
