@@ -5,18 +5,24 @@
 #include "base/memory.h"
 #include "codec/profile.h"
 
+// From this much, gdk-pixbuf tells the format.
+#define HEAD_BYTES 4096
+
 struct admission {
-    uint64_t reserved_bytes;
+    uint64_t file_bytes, pixel_bytes; // reserved
     GError *refusal;
 };
 
 static void on_size_known(GdkPixbufLoader *loader, int width, int height, gpointer data)
 {
     struct admission *admission = data;
+    if (admission->pixel_bytes > 0 || admission->refusal) // some loaders tell it again
+        return;
+    // The pixels, and either a turned copy or a TIFF's strip, which may be all of it in 16 bits.
     uint64_t bytes = 3 * sizeof(uint32_t) * (uint64_t)width * (uint64_t)height;
     if (image_check_size(width, height, &admission->refusal) &&
         memory_reserve(bytes, &admission->refusal))
-        admission->reserved_bytes = bytes;
+        admission->pixel_bytes = bytes;
     else
         gdk_pixbuf_loader_set_size(loader, 0, 0);
 }
@@ -59,8 +65,9 @@ static uint8_t *last_pixel(GdkPixbuf *pixbuf, bool top)
 
 static bool is_format(GdkPixbufLoader *loader, const char *wanted)
 {
-    g_autofree char *name = gdk_pixbuf_format_get_name(gdk_pixbuf_loader_get_format(loader));
-    return g_str_equal(name, wanted);
+    GdkPixbufFormat *format = gdk_pixbuf_loader_get_format(loader);
+    g_autofree char *name = format ? gdk_pixbuf_format_get_name(format) : NULL;
+    return g_strcmp0(name, wanted) == 0;
 }
 
 static void on_area_prepared(GdkPixbufLoader *loader, G_GNUC_UNUSED gpointer data)
@@ -100,6 +107,26 @@ static struct profile *read_profile(const struct encoded *file, GdkPixbufLoader 
     return profile_create(data, size, PROFILE_COLORS, sink);
 }
 
+static bool reserve_for_file(struct admission *admission, uint64_t bytes)
+{
+    if (admission->refusal || !memory_reserve(bytes, &admission->refusal))
+        return false;
+    admission->file_bytes += bytes;
+    return true;
+}
+
+static void feed(GdkPixbufLoader *loader, const struct encoded *file, struct admission *admission,
+                 GError **error)
+{
+    size_t head = MIN(file->size, HEAD_BYTES);
+    bool written = gdk_pixbuf_loader_write(loader, file->data, head, error);
+    // Most loaders gather the file before they tell the size, in a buffer that grows by doubling.
+    bool gathers = !is_format(loader, "bmp") && !is_format(loader, "pnm");
+    written = written && reserve_for_file(admission, gathers ? 2 * (uint64_t)file->size : 0) &&
+              gdk_pixbuf_loader_write(loader, file->data + head, file->size - head, error);
+    gdk_pixbuf_loader_close(loader, written ? error : NULL);
+}
+
 static bool decode(const struct encoded *file, struct sink *sink, GError **error)
 {
     struct admission admission = {0};
@@ -107,8 +134,7 @@ static bool decode(const struct encoded *file, struct sink *sink, GError **error
     g_autoptr(GdkPixbufLoader) loader = gdk_pixbuf_loader_new();
     g_signal_connect(loader, "size-prepared", G_CALLBACK(on_size_known), &admission);
     g_signal_connect(loader, "area-prepared", G_CALLBACK(on_area_prepared), NULL);
-    bool written = gdk_pixbuf_loader_write(loader, file->data, file->size, &cause);
-    gdk_pixbuf_loader_close(loader, written ? &cause : NULL);
+    feed(loader, file, &admission, &cause);
     GdkPixbuf *pixbuf = gdk_pixbuf_loader_get_pixbuf(loader);
     GdkPixbufFormat *format = gdk_pixbuf_loader_get_format(loader);
 
@@ -117,6 +143,8 @@ static bool decode(const struct encoded *file, struct sink *sink, GError **error
         g_propagate_error(error, admission.refusal);
     } else if (!format) {
         error_set(error, "is not a picture that can be shown; export it as PNG or JPEG");
+    } else if (g_error_matches(cause, GDK_PIXBUF_ERROR, GDK_PIXBUF_ERROR_INSUFFICIENT_MEMORY)) {
+        error_set(error, "out of memory");
     } else if (cause || !pixbuf || is_unfinished(pixbuf)) {
         g_autofree char *name = gdk_pixbuf_format_get_description(format);
         encoded_reject(error, name, cause ? cause->message : "it ends early");
@@ -126,7 +154,7 @@ static bool decode(const struct encoded *file, struct sink *sink, GError **error
         if (image && is_format(loader, "tiff"))
             image_unpremultiply(image);
     }
-    memory_release(admission.reserved_bytes);
+    memory_release(admission.file_bytes + admission.pixel_bytes);
     if (!image)
         return false;
     PROFILE_SCOPED struct profile *profile = read_profile(file, loader, sink);
