@@ -103,7 +103,6 @@ static bool map_file(struct encoded *file, GError **error)
     file->data = mmap(NULL, file->size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, DECODER_FD_FILE, 0);
     if (file->data == MAP_FAILED)
         return fail(error, "cannot be read by its decoder: %s", g_strerror(errno));
-    close(DECODER_FD_FILE);
     return true;
 }
 

@@ -8,6 +8,12 @@
 // From this much, gdk-pixbuf tells the format.
 #define HEAD_BYTES 4096
 
+// An XBM's pixels take the most: 24 bytes for the four characters of "0x0,".
+#define BYTES_A_CHARACTER 8
+
+// The one that DECODER_FD_FILE holds. A picture within an SVG is another.
+static const struct encoded *given_file;
+
 struct admission {
     uint64_t file_bytes, pixel_bytes; // reserved
     GError *refusal;
@@ -92,7 +98,7 @@ static uint32_t read_word(const uint8_t *data)
 
 // gdk-pixbuf hands on a TIFF's, but not the one in a BMP's version 5 header.
 static struct profile *read_profile(const struct encoded *file, GdkPixbufLoader *loader,
-                                    struct sink *sink)
+                                    GdkPixbuf *pixbuf, struct sink *sink)
 {
     enum { HEADER = 14, COLOR_SPACE = HEADER + 56, OFFSET = HEADER + 112, SIZE = HEADER + 116 };
     if (is_format(loader, "bmp") && file->size > SIZE + 4 &&
@@ -101,7 +107,7 @@ static struct profile *read_profile(const struct encoded *file, GdkPixbufLoader 
         size_t size = MIN(read_word(file->data + SIZE), file->size - start);
         return profile_create(file->data + start, size, PROFILE_COLORS, sink);
     }
-    const char *text = gdk_pixbuf_get_option(gdk_pixbuf_loader_get_pixbuf(loader), "icc-profile");
+    const char *text = gdk_pixbuf_get_option(pixbuf, "icc-profile");
     gsize size = 0;
     g_autofree guchar *data = text ? g_base64_decode(text, &size) : NULL;
     return profile_create(data, size, PROFILE_COLORS, sink);
@@ -127,6 +133,32 @@ static void feed(GdkPixbufLoader *loader, const struct encoded *file, struct adm
     gdk_pixbuf_loader_close(loader, written ? error : NULL);
 }
 
+// The loaders of XPM and XBM would copy what they are fed to a file, which the sandbox forbids.
+static GdkPixbuf *load_text(const struct encoded *file, struct admission *admission, GError **error)
+{
+    if (file != given_file) {
+        g_clear_error(&admission->refusal);
+        error_set(&admission->refusal, "cannot be shown within an SVG; export it as PNG");
+        return NULL;
+    }
+    if (!reserve_for_file(admission, BYTES_A_CHARACTER * (uint64_t)file->size))
+        return NULL;
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", DECODER_FD_FILE);
+    return gdk_pixbuf_new_from_file(path, error);
+}
+
+static GdkPixbuf *load(GdkPixbufLoader *loader, const struct encoded *file,
+                       struct admission *admission, GError **error)
+{
+    feed(loader, file, admission, error);
+    if (is_format(loader, "xpm") || is_format(loader, "xbm")) {
+        g_clear_error(error);
+        return load_text(file, admission, error);
+    }
+    GdkPixbuf *pixbuf = gdk_pixbuf_loader_get_pixbuf(loader);
+    return pixbuf ? g_object_ref(pixbuf) : NULL;
+}
+
 static bool decode(const struct encoded *file, struct sink *sink, GError **error)
 {
     struct admission admission = {0};
@@ -134,8 +166,7 @@ static bool decode(const struct encoded *file, struct sink *sink, GError **error
     g_autoptr(GdkPixbufLoader) loader = gdk_pixbuf_loader_new();
     g_signal_connect(loader, "size-prepared", G_CALLBACK(on_size_known), &admission);
     g_signal_connect(loader, "area-prepared", G_CALLBACK(on_area_prepared), NULL);
-    feed(loader, file, &admission, &cause);
-    GdkPixbuf *pixbuf = gdk_pixbuf_loader_get_pixbuf(loader);
+    g_autoptr(GdkPixbuf) pixbuf = load(loader, file, &admission, &cause);
     GdkPixbufFormat *format = gdk_pixbuf_loader_get_format(loader);
 
     struct image *image = NULL;
@@ -157,15 +188,16 @@ static bool decode(const struct encoded *file, struct sink *sink, GError **error
     memory_release(admission.file_bytes + admission.pixel_bytes);
     if (!image)
         return false;
-    PROFILE_SCOPED struct profile *profile = read_profile(file, loader, sink);
+    PROFILE_SCOPED struct profile *profile = read_profile(file, loader, pixbuf, sink);
     profile_apply(profile, image->pixels, image_pixel_count(image));
     sink->add_frame(sink, 0);
     return true;
 }
 
 // Its loaders are modules, which have libraries of their own.
-static void prepare(G_GNUC_UNUSED const struct encoded *file, GPtrArray *folders)
+static void prepare(const struct encoded *file, GPtrArray *folders)
 {
+    given_file = file;
     encoded_add_system_folders(folders);
 }
 

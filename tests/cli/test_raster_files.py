@@ -1,13 +1,15 @@
 """Raster files that are large, old, half-copied or oddly put together."""
 
+import io
 import resource
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from harness import assert_same, instrumented
-from samples import quadrants, write_layer
-from test_found_files import encode, show
+from samples import enlarged, indices, palette, quadrants, write_layer
+from test_found_files import SIZE, encode, show
 
 needs_cap = pytest.mark.skipif(instrumented(), reason="this build's memory cannot be capped")
 
@@ -40,3 +42,55 @@ def test_a_tiff_past_the_budget_is_not_called_damaged(sign):
 def test_a_ppm_is_charged_once(sign):
     result = check_within(sign, encode(np.zeros((2000, 2000, 3)), "ppm"), 100)
     assert result.returncode == 0, result.stderr
+
+
+def xpm(numbers, colors):
+    """The first colour is clear."""
+    names = ["None", *("#" + bytes(color.tolist()).hex() for color in colors[1:])]
+    lines = ["{1} {0} {2} 1".format(*numbers.shape, len(names)),
+             *(f"{number} c {name}" for number, name in enumerate(names)),
+             *((np.uint8(row) + ord("0")).tobytes().decode() for row in numbers)]
+    body = ",\n".join(f'"{line}"' for line in lines)
+    return f"/* XPM */\nstatic char *art[] = {{\n{body}}};\n".encode()
+
+
+def xbm(bits):
+    file = io.BytesIO()
+    Image.fromarray(bits == 1).save(file, "XBM")
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("scale", [1, 8])
+def test_xpm(sign, scale):
+    numbers, colors = enlarged(indices(*SIZE, 8), scale), palette(8)
+    expected = np.where(numbers[..., None] == 0, 0, colors[numbers])
+    assert_same(show(sign, xpm(numbers, colors), size=numbers.shape[::-1]), expected)
+
+
+@pytest.mark.parametrize("scale", [1, 8])
+def test_xbm(sign, scale):
+    bits = enlarged(indices(*SIZE, 2), scale)
+    expected = np.where(bits[..., None] == 1, 0, [255] * 3)  # a set bit is ink
+    assert_same(show(sign, xbm(bits), size=bits.shape[::-1]), expected)
+
+
+@pytest.mark.parametrize("contents", [xpm(indices(*SIZE, 8), palette(8)), xbm(indices(*SIZE, 2))],
+                         ids=["xpm", "xbm"])
+def test_half_a_picture_in_text_is_refused(sign, contents):
+    (sign.path / "art").write_bytes(contents[:len(contents) // 2])
+    write_layer(sign, "image = art")
+    assert "half-copied" in sign.rejection()
+
+
+def test_an_xpm_within_an_svg_says_what_to_do(sign):
+    (sign.path / "inner").write_bytes(xpm(indices(*SIZE, 8), palette(8)))
+    (sign.path / "art").write_text('<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">'
+                                   '<image href="inner" width="9" height="9"/></svg>')
+    write_layer(sign, "image = art")
+    assert "export it as PNG" in sign.rejection()
+
+
+@needs_cap
+def test_a_loader_that_lacks_memory_says_so(sign):
+    contents = xpm(indices(*SIZE, 8), palette(8)).replace(b'"48 32 ', b'"8000 8000 ')
+    assert "out of memory" in check_within(sign, contents, 100).stderr
