@@ -8,6 +8,10 @@
 #define RIFF_HEAD_BYTES 12
 #define CHUNK_HEAD_BYTES 8
 #define FORMAT_LOSSY 1 // among WebPBitstreamFeatures
+// So many zeros at the end of the pixels are looked into.
+#define SUSPECT_ZEROS 256
+// An encoder leaves fewer bytes than this after the last pixel.
+#define SLACK_BYTES 16
 
 static size_t read_size(const uint8_t *chunk)
 {
@@ -64,6 +68,39 @@ static WebPData find_chunk(const WebPDemuxer *demuxer, const char *name)
         WebPDemuxGetChunk(demuxer, name, 1, &iterator) ? iterator.chunk : (WebPData){0};
     WebPDemuxReleaseChunkIterator(&iterator);
     return chunk;
+}
+
+// Empty if there is none. They count from 1, and 0 is the last.
+static WebPData find_frame(const WebPDemuxer *demuxer, int number)
+{
+    WebPIterator iterator;
+    WebPData frame =
+        WebPDemuxGetFrame(demuxer, number, &iterator) ? iterator.fragment : (WebPData){0};
+    WebPDemuxReleaseIterator(&iterator);
+    return frame;
+}
+
+// A copy that stops in a preallocated file leaves zeros, which decode as pixels. A flat area may be
+// written as zeros too, but then the picture needs all of them. This draws on the canvas.
+static bool ends_in_spare_zeros(WebPData frame, struct image *canvas)
+{
+    static const uint8_t zeros[SUSPECT_ZEROS];
+    if (frame.size < sizeof zeros ||
+        memcmp(frame.bytes + frame.size - sizeof zeros, zeros, sizeof zeros) != 0)
+        return false;
+    WebPIDecoder *decoder = WebPINewRGB(MODE_BGRA, (uint8_t *)canvas->pixels,
+                                        image_frame_pixels(canvas) * sizeof *canvas->pixels,
+                                        canvas->size[X] * (int)sizeof *canvas->pixels);
+    bool finished = WebPIUpdate(decoder, frame.bytes, frame.size - SLACK_BYTES) == VP8_STATUS_OK;
+    WebPIDelete(decoder);
+    return finished;
+}
+
+static bool is_zero_filled(const WebPDemuxer *demuxer, bool is_animated, struct image *canvas)
+{
+    // Zeros in the place of whole frames pass for empty chunks of an unknown kind.
+    return (is_animated && find_chunk(demuxer, "\0\0\0\0").bytes) ||
+           ends_in_spare_zeros(find_frame(demuxer, 0), canvas);
 }
 
 static bool read_still(const WebPData *data, const struct profile *profile, struct image *canvas,
@@ -124,10 +161,12 @@ static bool read_webp(const WebPData *data, const WebPDemuxer *demuxer, struct s
     uint64_t bytes = bytes_a_pixel * (uint64_t)header.size[X] * (uint64_t)header.size[Y];
     if (!canvas || !memory_reserve(bytes, error))
         return false;
-    bool whole =
-        (features.has_animation ? read_animation : read_still)(data, profile, canvas, sink);
+    bool is_filled = is_zero_filled(demuxer, features.has_animation, canvas);
+    bool whole = !is_filled && (features.has_animation ? read_animation : read_still)(data, profile,
+                                                                                      canvas, sink);
     memory_release(bytes);
-    return whole || encoded_reject(error, "WebP", "a frame does not decode");
+    return whole || encoded_reject(error, "WebP",
+                                   is_filled ? "it ends in zeros" : "a frame does not decode");
 }
 
 static bool decode(const struct encoded *file, struct sink *sink, GError **error)

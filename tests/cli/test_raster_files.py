@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from harness import assert_same, instrumented
-from samples import enlarged, indices, palette, quadrants, write_layer
+from samples import enlarged, indices, noise, palette, quadrants, write_layer
 from test_found_files import SIZE, encode, show
 
 needs_cap = pytest.mark.skipif(instrumented(), reason="this build's memory cannot be capped")
@@ -94,3 +94,47 @@ def test_an_xpm_within_an_svg_says_what_to_do(sign):
 def test_a_loader_that_lacks_memory_says_so(sign):
     contents = xpm(indices(*SIZE, 8), palette(8)).replace(b'"48 32 ', b'"8000 8000 ')
     assert "out of memory" in check_within(sign, contents, 100).stderr
+
+
+WEBP = {
+    "lossy": {},
+    "quick lossy": {"method": 0},
+    "fine lossy": {"method": 2, "quality": 100},
+    "lossless": {"lossless": True},
+    "quick lossless": {"lossless": True, "method": 0, "quality": 0},
+}
+
+
+@pytest.mark.parametrize("frames", [1, 3])
+@pytest.mark.parametrize("kind", WEBP)
+def test_a_webp_that_is_filled_up_with_zeros_is_refused(sign, kind, frames):
+    first, *rest = np.random.default_rng(1).normal(128, 12, (frames, 160, 240, 3))
+    contents = encode(first, "WEBP", save_all=frames > 1, **WEBP[kind],
+                      append_images=[Image.fromarray(np.uint8(each)) for each in rest])
+    size = len(contents)
+    places = [size // 2, size * 3 // 4, size * 9 // 10, size - 400]
+    if rest:
+        places += [contents.rfind(b"ANMF")]
+    for number, place in enumerate(places):
+        (sign.path / str(number)).write_bytes(contents[:place].ljust(size, b"\0"))
+    sign.write("".join(f"[layer {n}]\nimage = {n}\n" for n in range(len(places))))
+    assert sign.rejection().count("half-copied") == len(places)
+
+
+@pytest.mark.parametrize("frames", [1, 2])
+@pytest.mark.parametrize("channels", [3, 4])
+@pytest.mark.parametrize("busy_rows", [0, 100])
+@pytest.mark.parametrize("kind", WEBP)
+def test_a_webp_may_end_in_zeros_of_its_own(sign, kind, busy_rows, channels, frames):
+    art = np.zeros((600, 600, channels), np.uint8)
+    art[:busy_rows] = noise(600, 100, channels)[:busy_rows]
+    contents = (encode(art, "WEBP", **WEBP[kind]) if frames == 1 else
+                encode(~art, "WEBP", save_all=True, append_images=[Image.fromarray(art)],
+                       duration=100, **WEBP[kind]))
+    if kind == "fine lossy" or (kind == "quick lossless" and busy_rows):
+        assert frames > 1 or contents.endswith(bytes(256))
+    with Image.open(io.BytesIO(contents)) as image:
+        image.seek(frames - 1)
+        stored = np.array(image.convert("RGBA"))
+    expected = np.rint(stored[..., :3] * (stored[..., 3:] / 255))
+    assert_same(show(sign, contents, size=(600, 600), frame=7), expected, tolerance=1)
