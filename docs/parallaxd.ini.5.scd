@@ -367,9 +367,10 @@ ticker that runs against the script of most of its letters gives a warning.
 
 *filter* = auto | nearest | smooth (default *auto*)
 	How the picture is scaled. *auto* keeps hard pixels when it enlarges a
-	picture of 256 colours or fewer, and is smooth otherwise. A JPEG, and a picture
-	in more than 32 greys and no other colour, count as photographs and are smooth
-	too. On a map, it applies to the tiles that do not say.
+	picture of 256 colours or fewer, and is smooth otherwise. A JPEG, a lossy
+	WebP, and a picture in more than 32 greys (whatever their alpha) and no other
+	colour, count as photographs and are smooth too. On a map, it applies to the
+	tiles that do not say.
 
 *speed* = _speed_ (default *0*)++
 *speed_y* = _speed_ (default *0*)

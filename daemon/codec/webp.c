@@ -103,6 +103,15 @@ static bool is_zero_filled(const WebPDemuxer *demuxer, bool is_animated, struct 
            ends_in_spare_zeros(find_frame(demuxer, 0), canvas);
 }
 
+// An animation does not say, so its first frame decides.
+static bool is_lossy(const WebPDemuxer *demuxer)
+{
+    const WebPData frame = find_frame(demuxer, 1);
+    WebPBitstreamFeatures features;
+    return WebPGetFeatures(frame.bytes, frame.size, &features) == VP8_STATUS_OK &&
+           features.format == FORMAT_LOSSY;
+}
+
 static bool read_still(const WebPData *data, const struct profile *profile, struct image *canvas,
                        struct sink *sink)
 {
@@ -148,6 +157,7 @@ static bool read_webp(const WebPData *data, const WebPDemuxer *demuxer, struct s
                         WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_HEIGHT), error))
         return false;
     header.frame_count = (int)WebPDemuxGetI(demuxer, WEBP_FF_FRAME_COUNT);
+    header.is_photo = is_lossy(demuxer);
     const WebPData exif = find_chunk(demuxer, "EXIF"), icc = find_chunk(demuxer, "ICCP");
     if (exif.bytes)
         encoded_orient(&header, exif_orientation(exif.bytes, exif.size));

@@ -27,25 +27,28 @@ static void premultiply_image(struct image *image, uint32_t opacity, const GArra
     }
 }
 
-static bool is_all_grey(const struct image *image)
+// Whatever their alpha, or a soft edge would count as many. 0 if there is any other colour.
+static int count_greys(const struct image *image)
 {
+    bool seen[256] = {false};
+    int greys = 0;
     for (size_t i = 0, count = image_pixel_count(image); i < count; i++) {
-        uint32_t pixel = image->pixels[i];
-        if (color_alpha(pixel) > 0 && (color_channel(pixel, 0) != color_channel(pixel, 1) ||
-                                       color_channel(pixel, 1) != color_channel(pixel, 2)))
-            return false;
+        uint32_t pixel = image->pixels[i], level = color_channel(pixel, 0);
+        if (color_alpha(pixel) == 0)
+            continue;
+        if (level != color_channel(pixel, 1) || level != color_channel(pixel, 2))
+            return 0;
+        greys += !seen[level];
+        seen[level] = true;
     }
-    return true;
+    return greys;
 }
 
 static bool is_photograph(const struct image *image)
 {
     struct color_table colors = {0};
-    if (image->is_photo)
-        return true;
-    if (is_all_grey(image))
-        return !color_table_add_image(&colors, image) || colors.count > MAX_GREYS_IN_PIXEL_ART;
-    return !image->indices && !color_table_add_image(&colors, image);
+    return image->is_photo || count_greys(image) > MAX_GREYS_IN_PIXEL_ART ||
+           (!image->indices && !color_table_add_image(&colors, image));
 }
 
 static bool is_reduced(const struct image *image, const struct layout layout[AXES])

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from harness import assert_same, instrumented
-from samples import enlarged, indices, noise, palette, quadrants, write_layer
+from samples import assert_as_reference, enlarged, indices, noise, palette, quadrants, write_layer
 from test_found_files import SIZE, encode, show
 
 needs_cap = pytest.mark.skipif(instrumented(), reason="this build's memory cannot be capped")
@@ -138,3 +138,27 @@ def test_a_webp_may_end_in_zeros_of_its_own(sign, kind, busy_rows, channels, fra
         stored = np.array(image.convert("RGBA"))
     expected = np.rint(stored[..., :3] * (stored[..., 3:] / 255))
     assert_same(show(sign, contents, size=(600, 600), frame=7), expected, tolerance=1)
+
+
+@pytest.mark.parametrize("frames", [1, 2])
+@pytest.mark.parametrize("channels", [3, 4])
+@pytest.mark.parametrize("lossless", [False, True])
+def test_a_webp_is_a_photograph_if_it_is_lossy(sign, lossless, channels, frames):
+    art = noise(16, 12, channels)  # too few pixels to be one by its colours
+    contents = encode(art, "WEBP", lossless=lossless, save_all=frames > 1,
+                      append_images=[Image.fromarray(~art)])
+    shown = {name: show(sign, contents, f"width = 64; filter = {name}", (64, 48))
+             for name in ("auto", "nearest", "smooth")}
+    assert (shown["nearest"] != shown["smooth"]).any()
+    write_layer(sign, f"image = art; width = 64; filter = {'nearest' if lossless else 'smooth'}")
+    if frames == 1 and channels == 3:
+        assert_as_reference(sign, (64, 48), tolerance=1)
+    assert_same(shown["auto"], sign.render())
+
+
+def test_grey_pixel_art_with_a_soft_edge_stays_sharp(sign):
+    greys, alpha = indices(16, 12, 4) * 85, np.full((12, 16), 255)
+    alpha[:4] = np.arange(1, 256, 4).reshape(4, 16)
+    expected = enlarged(np.rint(greys * (alpha / 255)), 4)[..., None].repeat(3, axis=2)
+    contents = encode(np.dstack([greys, greys, greys, alpha]), "PNG")
+    assert_same(show(sign, contents, "width = 64", (64, 48)), expected, tolerance=1)
