@@ -17,6 +17,8 @@ struct png_reader {
     size_t end_of_pixels; // in the file
     int orientation;
     bool is_animated;
+    const uint8_t *profile_chunk;
+    size_t profile_chunk_size;
 
     struct profile *profile;
     struct image *canvas;
@@ -29,7 +31,7 @@ static void on_error(png_structp png, png_const_charp message)
     png_longjmp(png, 1);
 }
 
-// Warnings are about chunks that are not used here.
+// Warnings are about chunks that are not used here, or a profile that read_profile will miss.
 static void on_warning(G_GNUC_UNUSED png_structp png, G_GNUC_UNUSED png_const_charp message)
 {
 }
@@ -37,6 +39,7 @@ static void on_warning(G_GNUC_UNUSED png_structp png, G_GNUC_UNUSED png_const_ch
 // The orientation may come after the pixels, and is needed before them.
 static void survey_chunks(const struct encoded *file, struct png_reader *reader)
 {
+    bool has_pixels = false, is_past_pixels = false;
     reader->end_of_pixels = file->size;
     for (size_t at = SIGNATURE_BYTES; at + CHUNK_HEAD_BYTES <= file->size;) {
         const uint8_t *type = file->data + at + 4, *contents = file->data + at + CHUNK_HEAD_BYTES;
@@ -44,8 +47,15 @@ static void survey_chunks(const struct encoded *file, struct png_reader *reader)
         at = MIN(at + CHUNK_HEAD_BYTES + size + CHUNK_CRC_BYTES, file->size);
         if (memcmp(type, "IEND", 4) == 0)
             return;
-        if (memcmp(type, "IDAT", 4) == 0)
+        bool is_pixels = memcmp(type, "IDAT", 4) == 0;
+        is_past_pixels |= has_pixels && !is_pixels;
+        has_pixels |= is_pixels;
+        if (is_pixels && !is_past_pixels)
             reader->end_of_pixels = at;
+        if (memcmp(type, "iCCP", 4) == 0) {
+            reader->profile_chunk = contents;
+            reader->profile_chunk_size = size;
+        }
         if (memcmp(type, "eXIf", 4) == 0)
             reader->orientation = exif_orientation(contents, size);
         reader->is_animated |= memcmp(type, "acTL", 4) == 0;
@@ -64,12 +74,23 @@ static void read_palette(png_structp png, png_infop info, struct picture_header 
                                       colors[i].green, colors[i].blue);
 }
 
-static struct profile *read_profile(png_structp png, png_infop info, struct sink *sink)
+static struct profile *read_profile(png_structp png, png_infop info,
+                                    const struct png_reader *reader)
 {
     png_bytep data = NULL;
     png_uint_32 size = 0;
-    png_get_iCCP(png, info, &(png_charp){NULL}, &(int){0}, &data, &size);
-    return profile_create(data, size, PROFILE_COLORS, sink);
+    if (png_get_iCCP(png, info, &(png_charp){NULL}, &(int){0}, &data, &size))
+        return profile_create(data, size, PROFILE_COLORS, reader->sink);
+    // If libpng has dropped one, the packed chunk gets the warning of any unusable profile.
+    return profile_create(reader->profile_chunk, reader->profile_chunk_size, PROFILE_COLORS,
+                          reader->sink);
+}
+
+// They are not used, and libpng drops the profile if one of them is wrong or at odds with it.
+static void ignore_other_color_chunks(png_structp png)
+{
+    static const png_byte names[] = "cHRM\0gAMA\0sRGB";
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, names, sizeof names / sizeof "name");
 }
 
 static void on_info(png_structp png, png_infop info)
@@ -80,7 +101,7 @@ static void on_info(png_structp png, png_infop info)
                         reader->error))
         png_longjmp(png, 1);
     encoded_orient(&header, reader->orientation);
-    reader->profile = read_profile(png, info, reader->sink);
+    reader->profile = read_profile(png, info, reader);
     if (png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE) {
         read_palette(png, info, &header);
         profile_apply(reader->profile, header.palette, (size_t)header.palette_size);
@@ -131,6 +152,7 @@ static bool read_png(png_structp png, png_infop info, const struct encoded *file
         return false;
     png_set_progressive_read_fn(png, reader, on_info, on_row, NULL);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // encoded_header has the message
+    ignore_other_color_chunks(png);
     png_process_data(png, info, (png_bytep)file->data, reader->end_of_pixels);
     struct image *canvas = reader->canvas;
     if (!canvas || !has_all_rows(png, info))

@@ -2,14 +2,17 @@
 
 import io
 import resource
+import zlib
 
 import numpy as np
+import png
 import pytest
 from PIL import Image
 
 from harness import assert_same, instrumented
-from samples import assert_as_reference, enlarged, indices, noise, palette, quadrants, write_layer
-from test_found_files import SIZE, encode, show
+from samples import (assert_as_reference, assert_names, enlarged, indices, noise, palette,
+                     quadrants, write_layer)
+from test_found_files import ART, SIZE, SWAPPED, encode, show
 
 needs_cap = pytest.mark.skipif(instrumented(), reason="this build's memory cannot be capped")
 
@@ -162,3 +165,46 @@ def test_grey_pixel_art_with_a_soft_edge_stays_sharp(sign):
     expected = enlarged(np.rint(greys * (alpha / 255)), 4)[..., None].repeat(3, axis=2)
     contents = encode(np.dstack([greys, greys, greys, alpha]), "PNG")
     assert_same(show(sign, contents, "width = 64", (64, 48)), expected, tolerance=1)
+
+
+def png_with(before=(), after=(), art=ART):
+    """Chunks before and after the pixels."""
+    header, *pixels, end = png.Reader(bytes=encode(art, "PNG")).chunks()
+    file = io.BytesIO()
+    png.write_chunks(file, [header, *before, *pixels, *after, end])
+    return file.getvalue()
+
+
+def iccp(profile):
+    return b"iCCP", b"name\0\0" + zlib.compress(profile)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+@pytest.mark.parametrize("other", [(b"sRGB", b"\0"), (b"cHRM", bytes(32)), (b"gAMA", bytes(4))],
+                         ids=["sRGB", "cHRM", "gAMA"])
+def test_a_png_profile_applies_whatever_other_chunks_say(sign, other, order):
+    contents = png_with([other, iccp(SWAPPED)][::order])
+    assert_same(show(sign, contents), ART[..., [1, 0, 2]], tolerance=2)
+    assert sign.check().stderr == ""
+
+
+GREYS = ART[..., 0]
+DROPPED = {
+    "short": (png_with([iccp(SWAPPED[:200])]), ART),
+    "not packed": (png_with([(b"iCCP", b"name\0\0" + SWAPPED)]), ART),
+    "late": (png_with(after=[iccp(SWAPPED)]), ART),
+    "colour for greys": (png_with([iccp(SWAPPED)], art=GREYS), np.dstack([GREYS] * 3)),
+}
+
+
+@pytest.mark.parametrize("kind", DROPPED)
+def test_a_png_profile_that_is_dropped_is_a_warning(sign, kind):
+    contents, expected = DROPPED[kind]
+    assert_same(show(sign, contents), expected)
+    assert_names(sign, sign.check().stderr, "image", "warning", "colour profile", "sRGB")
+
+
+@pytest.mark.parametrize("between", [b"tEXt", b"JUNK", b"IHDR", bytes(4)])
+@pytest.mark.parametrize("stray", [b"", b"stray"])
+def test_a_png_ends_with_its_first_run_of_pixels(sign, between, stray):
+    assert_same(show(sign, png_with(after=[(between, b"a\0b"), (b"IDAT", stray)])), ART)
