@@ -8,7 +8,7 @@
 // From this much, gdk-pixbuf tells the format.
 #define HEAD_BYTES 4096
 
-// An XBM's pixels take the most: 24 bytes for the four characters of "0x0,".
+// Of an XPM: a character may be a pixel of 4 bytes, and a line an entry in a table of colours.
 #define BYTES_A_CHARACTER 8
 
 // The one that DECODER_FD_FILE holds. A picture within an SVG is another.
@@ -133,11 +133,10 @@ static void feed(GdkPixbufLoader *loader, const struct encoded *file, struct adm
     gdk_pixbuf_loader_close(loader, written ? error : NULL);
 }
 
-// The loaders of XPM and XBM would copy what they are fed to a file, which the sandbox forbids.
-static GdkPixbuf *load_text(const struct encoded *file, struct admission *admission, GError **error)
+// This loader would copy what it is fed to a file, which the sandbox forbids.
+static GdkPixbuf *load_xpm(const struct encoded *file, struct admission *admission, GError **error)
 {
     if (file != given_file) {
-        g_clear_error(&admission->refusal);
         error_set(&admission->refusal, "cannot be shown within an SVG; export it as PNG");
         return NULL;
     }
@@ -151,9 +150,9 @@ static GdkPixbuf *load(GdkPixbufLoader *loader, const struct encoded *file,
                        struct admission *admission, GError **error)
 {
     feed(loader, file, admission, error);
-    if (is_format(loader, "xpm") || is_format(loader, "xbm")) {
+    if (is_format(loader, "xpm")) {
         g_clear_error(error);
-        return load_text(file, admission, error);
+        return load_xpm(file, admission, error);
     }
     GdkPixbuf *pixbuf = gdk_pixbuf_loader_get_pixbuf(loader);
     return pixbuf ? g_object_ref(pixbuf) : NULL;

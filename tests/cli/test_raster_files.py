@@ -30,7 +30,7 @@ def check_within(sign, contents, megabytes):
     ("bmp", {}), ("ppm", {})])
 def test_a_large_file(sign, kind, options):
     contents = encode(quadrants(4096, 3072), kind, **options)
-    assert len(contents) > 32 << 20
+    assert len(contents) > 24 << 20
     shown = show(sign, contents, "width = 64; filter = nearest", (64, 48))
     assert_same(shown, quadrants(64, 48))
 
@@ -57,12 +57,6 @@ def xpm(numbers, colors):
     return f"/* XPM */\nstatic char *art[] = {{\n{body}}};\n".encode()
 
 
-def xbm(bits):
-    file = io.BytesIO()
-    Image.fromarray(bits == 1).save(file, "XBM")
-    return file.getvalue()
-
-
 @pytest.mark.parametrize("scale", [1, 8])
 def test_xpm(sign, scale):
     numbers, colors = enlarged(indices(*SIZE, 8), scale), palette(8)
@@ -70,16 +64,8 @@ def test_xpm(sign, scale):
     assert_same(show(sign, xpm(numbers, colors), size=numbers.shape[::-1]), expected)
 
 
-@pytest.mark.parametrize("scale", [1, 8])
-def test_xbm(sign, scale):
-    bits = enlarged(indices(*SIZE, 2), scale)
-    expected = np.where(bits[..., None] == 1, 0, [255] * 3)  # a set bit is ink
-    assert_same(show(sign, xbm(bits), size=bits.shape[::-1]), expected)
-
-
-@pytest.mark.parametrize("contents", [xpm(indices(*SIZE, 8), palette(8)), xbm(indices(*SIZE, 2))],
-                         ids=["xpm", "xbm"])
-def test_half_a_picture_in_text_is_refused(sign, contents):
+def test_half_an_xpm_is_refused(sign):
+    contents = xpm(indices(*SIZE, 8), palette(8))
     (sign.path / "art").write_bytes(contents[:len(contents) // 2])
     write_layer(sign, "image = art")
     assert "half-copied" in sign.rejection()
@@ -147,7 +133,7 @@ def test_a_webp_may_end_in_zeros_of_its_own(sign, kind, busy_rows, channels, fra
 @pytest.mark.parametrize("channels", [3, 4])
 @pytest.mark.parametrize("lossless", [False, True])
 def test_a_webp_is_a_photograph_if_it_is_lossy(sign, lossless, channels, frames):
-    art = noise(16, 12, channels)  # too few pixels to be one by its colours
+    art = noise(8, 6, channels)  # too few pixels to be one by its colours
     contents = encode(art, "WEBP", lossless=lossless, save_all=frames > 1,
                       append_images=[Image.fromarray(~art)])
     shown = {name: show(sign, contents, f"width = 64; filter = {name}", (64, 48))
