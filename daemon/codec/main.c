@@ -111,6 +111,7 @@ static bool enter_sandbox(const struct encoded *file, GError **error)
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
     if (CODEC.prepare)
         CODEC.prepare(file, folders);
+    close(DECODER_FD_FILE); // only now, since a codec may want a copy
     return sandbox_enter(folders, error);
 }
 

@@ -1,6 +1,7 @@
 // BMP, TIFF, TGA and whatever else gdk-pixbuf has a loader for.
 #include <gdk-pixbuf/gdk-pixbuf.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "codec/profile.h"
@@ -11,8 +12,8 @@
 // Of an XPM: a character may be a pixel of 4 bytes, and a line an entry in a table of colours.
 #define BYTES_A_CHARACTER 8
 
-// The one that DECODER_FD_FILE holds. A picture within an SVG is another.
-static const struct encoded *given_file;
+// The decoder's sealed file. A picture within an SVG has none.
+static int file_fd = -1;
 
 struct admission {
     uint64_t file_bytes, pixel_bytes; // reserved
@@ -136,13 +137,13 @@ static void feed(GdkPixbufLoader *loader, const struct encoded *file, struct adm
 // This loader would copy what it is fed to a file, which the sandbox forbids.
 static GdkPixbuf *load_xpm(const struct encoded *file, struct admission *admission, GError **error)
 {
-    if (file != given_file) {
+    if (file_fd < 0) {
         error_set(&admission->refusal, "cannot be shown within an SVG; export it as PNG");
         return NULL;
     }
     if (!reserve_for_file(admission, BYTES_A_CHARACTER * (uint64_t)file->size))
         return NULL;
-    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", DECODER_FD_FILE);
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file_fd);
     return gdk_pixbuf_new_from_file(path, error);
 }
 
@@ -194,9 +195,9 @@ static bool decode(const struct encoded *file, struct sink *sink, GError **error
 }
 
 // Its loaders are modules, which have libraries of their own.
-static void prepare(const struct encoded *file, GPtrArray *folders)
+static void prepare(G_GNUC_UNUSED const struct encoded *file, GPtrArray *folders)
 {
-    given_file = file;
+    file_fd = dup(DECODER_FD_FILE);
     encoded_add_system_folders(folders);
 }
 
