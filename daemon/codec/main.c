@@ -103,7 +103,6 @@ static bool map_file(struct encoded *file, GError **error)
     file->data = mmap(NULL, file->size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, DECODER_FD_FILE, 0);
     if (file->data == MAP_FAILED)
         return fail(error, "cannot be read by its decoder: %s", g_strerror(errno));
-    close(DECODER_FD_FILE);
     return true;
 }
 
@@ -112,6 +111,7 @@ static bool enter_sandbox(const struct encoded *file, GError **error)
     g_autoptr(GPtrArray) folders = g_ptr_array_new_with_free_func(g_free);
     if (CODEC.prepare)
         CODEC.prepare(file, folders);
+    close(DECODER_FD_FILE); // only now, since a codec may want a copy
     return sandbox_enter(folders, error);
 }
 

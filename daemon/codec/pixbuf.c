@@ -1,22 +1,35 @@
 // BMP, TIFF, TGA and whatever else gdk-pixbuf has a loader for.
 #include <gdk-pixbuf/gdk-pixbuf.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "codec/profile.h"
 
+// From this much, gdk-pixbuf tells the format.
+#define HEAD_BYTES 4096
+
+// Of an XPM: a character may be a pixel of 4 bytes, and a line an entry in a table of colours.
+#define BYTES_A_CHARACTER 8
+
+// The decoder's sealed file. A picture within an SVG has none.
+static int file_fd = -1;
+
 struct admission {
-    uint64_t reserved_bytes;
+    uint64_t file_bytes, pixel_bytes; // reserved
     GError *refusal;
 };
 
 static void on_size_known(GdkPixbufLoader *loader, int width, int height, gpointer data)
 {
     struct admission *admission = data;
+    if (admission->pixel_bytes > 0 || admission->refusal) // some loaders tell it again
+        return;
+    // The pixels, and either a turned copy or a TIFF's strip, which may be all of it in 16 bits.
     uint64_t bytes = 3 * sizeof(uint32_t) * (uint64_t)width * (uint64_t)height;
     if (image_check_size(width, height, &admission->refusal) &&
         memory_reserve(bytes, &admission->refusal))
-        admission->reserved_bytes = bytes;
+        admission->pixel_bytes = bytes;
     else
         gdk_pixbuf_loader_set_size(loader, 0, 0);
 }
@@ -59,8 +72,9 @@ static uint8_t *last_pixel(GdkPixbuf *pixbuf, bool top)
 
 static bool is_format(GdkPixbufLoader *loader, const char *wanted)
 {
-    g_autofree char *name = gdk_pixbuf_format_get_name(gdk_pixbuf_loader_get_format(loader));
-    return g_str_equal(name, wanted);
+    GdkPixbufFormat *format = gdk_pixbuf_loader_get_format(loader);
+    g_autofree char *name = format ? gdk_pixbuf_format_get_name(format) : NULL;
+    return g_strcmp0(name, wanted) == 0;
 }
 
 static void on_area_prepared(GdkPixbufLoader *loader, G_GNUC_UNUSED gpointer data)
@@ -85,7 +99,7 @@ static uint32_t read_word(const uint8_t *data)
 
 // gdk-pixbuf hands on a TIFF's, but not the one in a BMP's version 5 header.
 static struct profile *read_profile(const struct encoded *file, GdkPixbufLoader *loader,
-                                    struct sink *sink)
+                                    GdkPixbuf *pixbuf, struct sink *sink)
 {
     enum { HEADER = 14, COLOR_SPACE = HEADER + 56, OFFSET = HEADER + 112, SIZE = HEADER + 116 };
     if (is_format(loader, "bmp") && file->size > SIZE + 4 &&
@@ -94,10 +108,55 @@ static struct profile *read_profile(const struct encoded *file, GdkPixbufLoader 
         size_t size = MIN(read_word(file->data + SIZE), file->size - start);
         return profile_create(file->data + start, size, PROFILE_COLORS, sink);
     }
-    const char *text = gdk_pixbuf_get_option(gdk_pixbuf_loader_get_pixbuf(loader), "icc-profile");
+    const char *text = gdk_pixbuf_get_option(pixbuf, "icc-profile");
     gsize size = 0;
     g_autofree guchar *data = text ? g_base64_decode(text, &size) : NULL;
     return profile_create(data, size, PROFILE_COLORS, sink);
+}
+
+static bool reserve_for_file(struct admission *admission, uint64_t bytes)
+{
+    if (admission->refusal || !memory_reserve(bytes, &admission->refusal))
+        return false;
+    admission->file_bytes += bytes;
+    return true;
+}
+
+static void feed(GdkPixbufLoader *loader, const struct encoded *file, struct admission *admission,
+                 GError **error)
+{
+    size_t head = MIN(file->size, HEAD_BYTES);
+    bool written = gdk_pixbuf_loader_write(loader, file->data, head, error);
+    // Most loaders gather the file before they tell the size, in a buffer that grows by doubling.
+    bool gathers = !is_format(loader, "bmp") && !is_format(loader, "pnm");
+    written = written && reserve_for_file(admission, gathers ? 2 * (uint64_t)file->size : 0) &&
+              gdk_pixbuf_loader_write(loader, file->data + head, file->size - head, error);
+    gdk_pixbuf_loader_close(loader, written ? error : NULL);
+}
+
+// This loader would copy what it is fed to a file, which the sandbox forbids.
+static GdkPixbuf *load_xpm(const struct encoded *file, struct admission *admission, GError **error)
+{
+    if (file_fd < 0) {
+        error_set(&admission->refusal, "cannot be shown within an SVG; export it as PNG");
+        return NULL;
+    }
+    if (!reserve_for_file(admission, BYTES_A_CHARACTER * (uint64_t)file->size))
+        return NULL;
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file_fd);
+    return gdk_pixbuf_new_from_file(path, error);
+}
+
+static GdkPixbuf *load(GdkPixbufLoader *loader, const struct encoded *file,
+                       struct admission *admission, GError **error)
+{
+    feed(loader, file, admission, error);
+    if (is_format(loader, "xpm")) {
+        g_clear_error(error);
+        return load_xpm(file, admission, error);
+    }
+    GdkPixbuf *pixbuf = gdk_pixbuf_loader_get_pixbuf(loader);
+    return pixbuf ? g_object_ref(pixbuf) : NULL;
 }
 
 static bool decode(const struct encoded *file, struct sink *sink, GError **error)
@@ -107,9 +166,7 @@ static bool decode(const struct encoded *file, struct sink *sink, GError **error
     g_autoptr(GdkPixbufLoader) loader = gdk_pixbuf_loader_new();
     g_signal_connect(loader, "size-prepared", G_CALLBACK(on_size_known), &admission);
     g_signal_connect(loader, "area-prepared", G_CALLBACK(on_area_prepared), NULL);
-    bool written = gdk_pixbuf_loader_write(loader, file->data, file->size, &cause);
-    gdk_pixbuf_loader_close(loader, written ? &cause : NULL);
-    GdkPixbuf *pixbuf = gdk_pixbuf_loader_get_pixbuf(loader);
+    g_autoptr(GdkPixbuf) pixbuf = load(loader, file, &admission, &cause);
     GdkPixbufFormat *format = gdk_pixbuf_loader_get_format(loader);
 
     struct image *image = NULL;
@@ -117,6 +174,8 @@ static bool decode(const struct encoded *file, struct sink *sink, GError **error
         g_propagate_error(error, admission.refusal);
     } else if (!format) {
         error_set(error, "is not a picture that can be shown; export it as PNG or JPEG");
+    } else if (g_error_matches(cause, GDK_PIXBUF_ERROR, GDK_PIXBUF_ERROR_INSUFFICIENT_MEMORY)) {
+        error_set(error, "out of memory");
     } else if (cause || !pixbuf || is_unfinished(pixbuf)) {
         g_autofree char *name = gdk_pixbuf_format_get_description(format);
         encoded_reject(error, name, cause ? cause->message : "it ends early");
@@ -126,10 +185,10 @@ static bool decode(const struct encoded *file, struct sink *sink, GError **error
         if (image && is_format(loader, "tiff"))
             image_unpremultiply(image);
     }
-    memory_release(admission.reserved_bytes);
+    memory_release(admission.file_bytes + admission.pixel_bytes);
     if (!image)
         return false;
-    PROFILE_SCOPED struct profile *profile = read_profile(file, loader, sink);
+    PROFILE_SCOPED struct profile *profile = read_profile(file, loader, pixbuf, sink);
     profile_apply(profile, image->pixels, image_pixel_count(image));
     sink->add_frame(sink, 0);
     return true;
@@ -138,6 +197,7 @@ static bool decode(const struct encoded *file, struct sink *sink, GError **error
 // Its loaders are modules, which have libraries of their own.
 static void prepare(G_GNUC_UNUSED const struct encoded *file, GPtrArray *folders)
 {
+    file_fd = dup(DECODER_FD_FILE);
     encoded_add_system_folders(folders);
 }
 
