@@ -15,7 +15,6 @@ void program_parse_options(GOptionContext *context, int *argc, char ***argv)
     // Left to itself, malloc raises this, and each thread's heap holds on to freed pictures, which
     // the budget knows nothing of.
     mallopt(M_MMAP_THRESHOLD, MAPPED_BLOCK_BYTES);
-    mallopt(M_TRIM_THRESHOLD, 2 * MAPPED_BLOCK_BYTES);
     // Dates follow the user's language. Numbers do not: other programs read them.
     if (!setlocale(LC_ALL, "")) {
         // One category whose locale is missing fails them all.
