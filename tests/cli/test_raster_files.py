@@ -82,7 +82,7 @@ def test_an_xpm_within_an_svg_says_what_to_do(sign):
 @needs_cap
 def test_a_loader_that_lacks_memory_says_so(sign):
     contents = xpm(indices(*SIZE, 8), palette(8)).replace(b'"48 32 ', b'"8000 8000 ')
-    assert "out of memory" in check_within(sign, contents, 100).stderr
+    assert "takes more memory to decode than" in check_within(sign, contents, 100).stderr
 
 
 WEBP = {

@@ -88,7 +88,7 @@ LOSSES = {
                      f"{WORDS}</p></foreignObject>",
     "flowRoot": f"<flowRoot><flowPara>{WORDS}</flowPara></flowRoot>",
     "textPath": f'<path id="p" d="M0 9H48"/><text><textPath href="#p">{WORDS}</textPath></text>',
-    "altGlyph": f"<switch><text><altGlyph>{WORDS}</altGlyph></text></switch>",
+    "<altGlyph>": f"<switch><text><altGlyph>{WORDS}</altGlyph></text></switch>",
     "<textPath>": f'<defs><text id="t"><textPath>{WORDS}</textPath></text></defs><use href="#t"/>',
     "meshgradient": '<meshgradient id="m"/><rect width="9" height="9" fill="url(#m)"/>',
     "hatch": '<hatch id="h" x="3"><hatchpath/></hatch><path d="M0 9H48" stroke="url(#h)"/>',
