@@ -4,7 +4,7 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>= 1.0',
-  default_options: ['c_std=gnu11', 'warning_level=2', 'buildtype=release', 'sysconfdir=/etc'],
+  default_options: ['warning_level=2', 'buildtype=release', 'sysconfdir=/etc'],
 )
 
 cc = meson.get_compiler('c')
@@ -12,11 +12,15 @@ bindir = get_option('prefix') / get_option('bindir')
 configdir = get_option('prefix') / get_option('sysconfdir') / 'parallaxd'
 artdir = get_option('prefix') / get_option('datadir') / 'parallaxd'
 
+if cc.version().version_compare(cc.get_id() == 'clang' ? '< 22' : '< 16')
+  error('parallaxd needs GCC 16 or Clang 22; name one in CC, as in CC=clang-22')
+endif
 if host_machine.endian() != 'little'
   error('parallaxd needs a little-endian CPU')
 endif
 
 add_project_arguments(
+  '-std=gnu23', # which c_std knows only from meson 1.4
   '-D_GNU_SOURCE',
   '-DPARALLAXD_VERSION="@0@"'.format(meson.project_version()),
   '-DPARALLAXD_CONFIG="@0@"'.format(configdir / 'parallaxd.ini'),

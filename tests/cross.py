@@ -22,7 +22,9 @@ ARCHITECTURES = {
 
 
 def libraries():
-    return re.findall(r"^ (lib.*-dev)", (ROOT / "debian/control").read_text(), re.M)
+    """With libgcc, from which Clang takes the start files."""
+    control = (ROOT / "debian/control").read_text()
+    return ["libgcc-12-dev", *re.findall(r"^ (lib.*-dev)", control, re.M)]
 
 
 def unpack(architecture, target):
@@ -54,17 +56,15 @@ def sysroot(architecture):
 def write_cross_file(architecture):
     triplet, family, _ = ARCHITECTURES[architecture]
     root = sysroot(architecture)
-    folders = f"{root}/usr/lib/{triplet}:{root}/lib/{triplet}"
     path = ROOT / f"build/{architecture}.ini"
     path.parent.mkdir(exist_ok=True)
     text = f"""
 [binaries]
-c = ['{triplet}-gcc', '--sysroot={root}']
-ar = '{triplet}-ar'
-strip = '{triplet}-strip'
+c = ['clang-22', '--target={triplet}', '--sysroot={root}']
+c_ld = 'lld'
+ar = 'llvm-ar-22'
+strip = 'llvm-strip-22'
 pkgconfig = 'pkg-config'
-[built-in options]
-c_link_args = ['-Wl,-rpath-link,{folders}', '-L{root}/usr/lib/{triplet}']
 [properties]
 sys_root = '{root}'
 pkg_config_libdir = '{root}/usr/lib/{triplet}/pkgconfig:{root}/usr/share/pkgconfig'

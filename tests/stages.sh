@@ -56,21 +56,21 @@ stage_sanitizers() {
 # Only the tests that start a daemon, since nothing else has threads that outlive a frame. It is
 # clang's, because gcc's brings false warnings about array parameters.
 stage_threads() {
-    CC=clang build threads "${sanitized[@]}" -Db_sanitize=thread -Db_lundef=false &&
+    CC=clang-22 build threads "${sanitized[@]}" -Db_sanitize=thread -Db_lundef=false &&
         LD_PRELOAD=$PWD/build/threads/tests/libglib_order.so \
             run_tests threads -n auto -p tests.threads.daemons_only tests/cli
 }
 
 # Not a part of "all". Each target runs for PARALLAXD_FUZZ_SECONDS, or ten minutes.
 stage_fuzz() {
-    CC=clang build fuzz "${sanitized[@]}" -Db_sanitize=address,undefined -Db_lundef=false \
+    CC=clang-22 build fuzz "${sanitized[@]}" -Db_sanitize=address,undefined -Db_lundef=false \
         -Dc_args=-fsanitize=fuzzer-no-link &&
         PARALLAXD_FUZZ_SECONDS=${PARALLAXD_FUZZ_SECONDS:-600} run_tests fuzz -n auto tests/fuzz
 }
 
 # This stage and armhf share their builds with the lint stage.
 stage_clang() {
-    CC=clang build clang "${strict[@]}" && run_tests clang -n auto "${essentials[@]}"
+    CC=clang-22 build clang "${strict[@]}" && run_tests clang -n auto "${essentials[@]}"
 }
 
 # run_emulated ARCHITECTURE PYTEST_ARGUMENT...

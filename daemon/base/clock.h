@@ -2,13 +2,12 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <time.h>
 
 #define NS_PER_US INT64_C(1000)
-#define NS_PER_MS INT64_C(1000000)
-#define NS_PER_SECOND INT64_C(1000000000)
+#define NS_PER_MS INT64_C(1'000'000)
+#define NS_PER_SECOND INT64_C(1'000'000'000)
 #define NS_PER_MINUTE (60 * NS_PER_SECOND)
 #define US_PER_MINUTE (NS_PER_MINUTE / NS_PER_US)
 #define TIME_NEVER INT64_MAX

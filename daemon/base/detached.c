@@ -25,7 +25,7 @@ struct detached {
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; // guards these, states and progress
 static GSList *abandoned;
 static unsigned generation; // calls of earlier ones stand in nobody's way
-static _Thread_local struct detached *own_call;
+static thread_local struct detached *own_call;
 
 static void detached_destroy(struct detached *call)
 {
@@ -52,7 +52,7 @@ static void *run_thread(void *data)
     pthread_mutex_unlock(&mutex);
     if (!is_awaited)
         detached_destroy(call);
-    return NULL;
+    return nullptr;
 }
 
 static bool is_path_stuck(const char *path)
@@ -145,7 +145,7 @@ bool detached_finish(struct detached *call, GError **error)
 
     bool done = call->state == CALL_DONE;
     if (done)
-        pthread_join(call->thread, NULL);
+        pthread_join(call->thread, nullptr);
     else if (call->failure)
         error_set(error, "cannot be read without a thread: %s", g_strerror(call->failure));
     else

@@ -1,7 +1,6 @@
 // What tells one file's contents from another's. It is no defence against forgery.
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 #include <xxhash.h>

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 // Sets `error` to the message and yields false, for `return fail(error, ...)`.
 #define fail(error, ...) (error_set(error, __VA_ARGS__), false)

@@ -30,7 +30,7 @@ static char *hint_at_neighbour(const char *path)
     }
     struct spelling spelling = {.word = name};
     g_autoptr(GStringChunk) names = g_string_chunk_new(1024);
-    g_autoptr(GDir) directory = g_dir_open(folder, 0, NULL);
+    g_autoptr(GDir) directory = g_dir_open(folder, 0, nullptr);
     for (const char *entry; directory && (entry = g_dir_read_name(directory));)
         if (strcmp(entry, name) != 0)
             spelling_offer(&spelling, g_string_chunk_insert(names, entry));
@@ -50,7 +50,7 @@ static bool fail_with_errno(const char *path, GError **error)
 static bool check_file(const char *path, uint64_t limit, struct stat *status, GError **error)
 {
     if (stat(path, status) != 0) {
-        g_autoptr(GError) cause = NULL;
+        g_autoptr(GError) cause = nullptr;
         fail_with_errno(path, &cause);
         g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_NOENT, cause->message);
         return false;
@@ -132,8 +132,8 @@ GBytes *file_read(const char *path, uint64_t limit, GError **error)
     struct reading *reading = g_new(struct reading, 1);
     *reading = (struct reading){.path = g_strdup(path), .limit = limit};
     if (!detached_finish(detached_start(path, read_whole, reading_destroy, reading), error))
-        return NULL;
-    GBytes *contents = NULL;
+        return nullptr;
+    GBytes *contents = nullptr;
     if (reading->error) {
         g_propagate_error(error, g_steal_pointer(&reading->error));
     } else {
@@ -210,21 +210,21 @@ char **file_split_lines(GBytes *contents, int *bad_line)
     while (at < size) {
         const char *line = text + at;
         size_t length = pass_line(text, size, &at);
-        if (!g_utf8_validate_len(line, length, NULL)) {
+        if (!g_utf8_validate_len(line, length, nullptr)) {
             *bad_line = (int)lines->len + 1;
-            return NULL;
+            return nullptr;
         }
         g_ptr_array_add(lines, g_strndup(line, length));
     }
-    g_ptr_array_add(lines, NULL);
-    return (char **)g_ptr_array_steal(lines, NULL);
+    g_ptr_array_add(lines, nullptr);
+    return (char **)g_ptr_array_steal(lines, nullptr);
 }
 
 char **file_lines(GBytes *contents, GError **error)
 {
     if (count_lines(contents) > MAX_LINES) {
         error_set(error, "is longer than the limit of %d lines", MAX_LINES);
-        return NULL;
+        return nullptr;
     }
     int bad_line = 0;
     char **lines = file_split_lines(contents, &bad_line);

@@ -24,7 +24,7 @@ struct finding {
 };
 
 struct entry {
-    struct detached *call; // that has the finding, or NULL
+    struct detached *call; // that has the finding, or null
     struct finding *finding;
 };
 
@@ -84,10 +84,10 @@ static bool recall_digest(struct knowledge *knowledge, struct file_version *vers
     if (known)
         version->digest = *known;
     pthread_mutex_unlock(&knowledge->mutex);
-    return known != NULL;
+    return known != nullptr;
 }
 
-// The first answer for a path stands. With a NULL answer it only asks.
+// The first answer for a path stands. With a null answer it only asks.
 static const char *settle_real_path(struct knowledge *knowledge, const char *path,
                                     const char *answer)
 {
@@ -108,13 +108,13 @@ static char *resolve(struct knowledge *knowledge, const char *folder, const char
     for (char **name = names; *name; name++) {
         if (!**name || g_str_equal(*name, "."))
             continue;
-        g_autofree char *parent = real, *step = g_build_filename(parent, *name, NULL);
-        const char *settled = settle_real_path(knowledge, step, NULL);
+        g_autofree char *parent = real, *step = g_build_filename(parent, *name, nullptr);
+        const char *settled = settle_real_path(knowledge, step, nullptr);
         // The links in /proc lead to more than their text says.
         bool follows = !settled && *links_left > 0 && !g_str_has_prefix(step, "/proc/");
-        g_autofree char *target = follows ? g_file_read_link(step, NULL) : NULL;
-        *links_left -= target != NULL;
-        g_autofree char *found = target ? resolve(knowledge, parent, target, links_left) : NULL;
+        g_autofree char *target = follows ? g_file_read_link(step, nullptr) : nullptr;
+        *links_left -= target != nullptr;
+        g_autofree char *found = target ? resolve(knowledge, parent, target, links_left) : nullptr;
         real = g_strdup(settle_real_path(knowledge, step, found ? found : step));
     }
     return real;
@@ -160,14 +160,14 @@ static void finding_destroy(gpointer data)
 static void entry_destroy(gpointer data)
 {
     struct entry *entry = data;
-    if (!entry->call || detached_finish(entry->call, NULL))
+    if (!entry->call || detached_finish(entry->call, nullptr))
         finding_destroy(entry->finding);
     g_free(entry);
 }
 
 static void inherit_digest(gpointer stamp, gpointer digest, gpointer knowledge)
 {
-    learn_digest(knowledge, g_bytes_get_data(stamp, NULL), *(const struct digest *)digest);
+    learn_digest(knowledge, g_bytes_get_data(stamp, nullptr), *(const struct digest *)digest);
 }
 
 struct file_set *file_set_create(struct file_set *before)
@@ -242,7 +242,7 @@ static void set_error(struct finding *finding, GError *error)
 static struct finding *await_finding(struct file_set *set, const char *path)
 {
     struct entry *entry = open_entry(set, path);
-    GError *error = NULL;
+    GError *error = nullptr;
     if (entry->call && !detached_finish(g_steal_pointer(&entry->call), &error))
         entry->finding = finding_create(set, path);
     if (error || entry->finding->error)
@@ -277,9 +277,9 @@ bool file_set_look(struct file_set *set, const char *path, GArray *versions, str
 static void correct_finding(struct file_set *set, const char *path, GBytes *contents,
                             const GError *error)
 {
-    struct digest digest = {0};
+    struct digest digest = {};
     if (contents)
-        digest = digest_of(g_bytes_get_data(contents, NULL), g_bytes_get_size(contents));
+        digest = digest_of(g_bytes_get_data(contents, nullptr), g_bytes_get_size(contents));
     pthread_mutex_lock(&set->mutex);
     struct finding *finding = await_finding(set, path);
     if (contents && !digest_equal(digest, finding->version.digest)) {
@@ -294,22 +294,22 @@ static void correct_finding(struct file_set *set, const char *path, GBytes *cont
 GBytes *file_set_read(struct file_set *set, const char *path, uint64_t limit, GArray *versions,
                       GError **error)
 {
-    if (!file_set_look(set, path, versions, NULL, error))
-        return NULL;
+    if (!file_set_look(set, path, versions, nullptr, error))
+        return nullptr;
     pthread_mutex_lock(&set->mutex);
     const struct finding *finding = await_finding(set, path);
     g_autofree char *real_path = g_strdup(finding->real_path);
     bool is_too_large = finding->version.stamp.size > limit;
     pthread_mutex_unlock(&set->mutex);
 
-    GError *cause = NULL;
+    GError *cause = nullptr;
     GBytes *contents = file_read(real_path, limit, &cause);
     // Those two are the reader's trouble, and not the file's.
     if (contents || !(is_too_large || memory_shortfall(cause)))
         correct_finding(set, path, contents, cause);
     if (cause)
         g_propagate_error(error, cause);
-    file_set_look(set, path, versions, NULL, NULL);
+    file_set_look(set, path, versions, nullptr, nullptr);
     return contents;
 }
 
@@ -321,7 +321,7 @@ bool file_set_has_versions(struct file_set *set, const GArray *versions)
     for (guint i = 0; i < versions->len; i++) {
         const struct file_version *version = &g_array_index(versions, struct file_version, i);
         struct digest digest;
-        file_set_look(set, version->path, NULL, &digest, NULL);
+        file_set_look(set, version->path, nullptr, &digest, nullptr);
         if (!digest_equal(digest, version->digest))
             return false;
     }
@@ -333,7 +333,7 @@ char *file_set_locate(struct file_set *set, const char *path)
     g_autofree char *name = g_path_get_basename(path);
     pthread_mutex_lock(&set->mutex);
     const char *folder = await_finding(set, path)->real_folder;
-    g_autofree char *located = folder ? g_build_filename(folder, name, NULL) : g_strdup(path);
+    g_autofree char *located = folder ? g_build_filename(folder, name, nullptr) : g_strdup(path);
     pthread_mutex_unlock(&set->mutex);
-    return g_canonicalize_filename(located, NULL);
+    return g_canonicalize_filename(located, nullptr);
 }

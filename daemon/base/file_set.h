@@ -20,7 +20,7 @@ void file_versions_put(GArray *versions, const struct file_version *version);
 
 struct file_set;
 
-// It remembers what `before` does, which may be NULL.
+// It remembers what `before` does, which may be null.
 struct file_set *file_set_create(struct file_set *before);
 void file_set_destroy(struct file_set *set);
 // On CLOCK_MONOTONIC. Nothing that the set tells is older.
@@ -31,7 +31,7 @@ void file_set_remember(struct file_set *set, const GArray *versions);
 // Begins to look at a file, so that all those on a dead mount are waited for together.
 void file_set_expect(struct file_set *set, const char *path);
 
-// Both put the file's version into `versions`, even if they fail. That may be NULL.
+// Both put the file's version into `versions`, even if they fail. That may be null.
 bool file_set_look(struct file_set *set, const char *path, GArray *versions, struct digest *digest,
                    GError **error);
 GBytes *file_set_read(struct file_set *set, const char *path, uint64_t limit, GArray *versions,

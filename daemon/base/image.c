@@ -13,7 +13,7 @@ bool image_check_size(int64_t width, int64_t height, GError **error)
         return fail(error,
                     "is %" PRId64 "x%" PRId64
                     ", past the limit of %d pixels a side and %d megapixels",
-                    width, height, IMAGE_MAX_SIDE, IMAGE_MAX_PIXELS / 1000000);
+                    width, height, IMAGE_MAX_SIDE, IMAGE_MAX_PIXELS / 1'000'000);
     return true;
 }
 
@@ -21,7 +21,7 @@ struct image *image_create(int64_t width, int64_t height, int frame_count, bool 
                            GError **error)
 {
     if (!image_check_size(width, height, error))
-        return NULL;
+        return nullptr;
     struct image *image = g_new0(struct image, 1);
     image->natural_size[X] = image->size[X] = (int)width;
     image->natural_size[Y] = image->size[Y] = (int)height;
@@ -30,7 +30,7 @@ struct image *image_create(int64_t width, int64_t height, int frame_count, bool 
     if (!(image->pixels = memory_allocate(count * sizeof *image->pixels, error)) ||
         (indexed && !(image->indices = memory_allocate(count, error)))) {
         image_destroy(image);
-        return NULL;
+        return nullptr;
     }
     if (frame_count > 1)
         image->delays_ms = g_new0(int, frame_count);
@@ -42,7 +42,7 @@ struct image *image_create_like(const struct image *model, int frame_count, bool
 {
     struct image *image = image_create(model->size[X], model->size[Y], frame_count, indexed, error);
     if (!image)
-        return NULL;
+        return nullptr;
     const struct image own = *image;
     *image = *model;
     image->frame_count = frame_count;

@@ -7,16 +7,16 @@
 #include "base/pixel.h"
 
 #define IMAGE_MAX_SIDE 65535
-#define IMAGE_MAX_PIXELS 128000000
+#define IMAGE_MAX_PIXELS 128'000'000
 
 struct image {
     int size[AXES];            // of one frame, as it is held here
     double natural_size[AXES]; // as the file states it, which differs after a size hint. Only an
                                // SVG's has fractions
     int frame_count;
-    int *delays_ms;   // one for each frame of an animation; otherwise NULL
+    int *delays_ms;   // one for each frame of an animation; otherwise null
     uint32_t *pixels; // sRGB with straight alpha, frame after frame
-    uint8_t *indices; // the same pixels in an indexed picture; otherwise NULL
+    uint8_t *indices; // the same pixels in an indexed picture; otherwise null
     uint32_t palette[PALETTE_CAPACITY];
     int palette_size;
     bool is_photo;  // by its format, whatever its colours

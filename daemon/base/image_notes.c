@@ -20,7 +20,7 @@ struct image_notes *image_notes_create(struct digest digest)
 
 struct image_notes *image_notes_ref(struct image_notes *notes)
 {
-    return notes ? g_atomic_rc_box_acquire(notes) : NULL;
+    return notes ? g_atomic_rc_box_acquire(notes) : nullptr;
 }
 
 static void image_notes_finish(gpointer data)

@@ -22,6 +22,6 @@ struct image_notes {
 };
 
 struct image_notes *image_notes_create(struct digest digest);
-// Both take NULL too.
+// Both take null too.
 struct image_notes *image_notes_ref(struct image_notes *notes);
 void image_notes_unref(gpointer notes);

@@ -19,7 +19,7 @@ static inline void key_add(GByteArray *key, const void *part, size_t size)
     g_byte_array_append(key, part, (guint)size);
 }
 
-// The text may be NULL.
+// The text may be null.
 static inline void key_add_string(GByteArray *key, const char *text)
 {
     key_add(key, text, text ? strlen(text) + 1 : 0);

@@ -45,7 +45,7 @@ void log_message(int priority, const char *format, ...)
     write_lines(priority, text);
 }
 
-static gboolean is_full(G_GNUC_UNUSED gpointer name, gpointer bucket, gpointer now_ns)
+static gboolean is_full([[maybe_unused]] gpointer name, gpointer bucket, gpointer now_ns)
 {
     return ((const struct bucket *)bucket)->full_at_ns < *(const int64_t *)now_ns;
 }

@@ -27,8 +27,8 @@ static uint64_t resource_limit(int resource)
 static uint64_t cgroup_limit(void)
 {
     uint64_t limit = UINT64_MAX;
-    g_autofree char *groups = NULL;
-    if (!g_file_get_contents("/proc/self/cgroup", &groups, NULL, NULL))
+    g_autofree char *groups = nullptr;
+    if (!g_file_get_contents("/proc/self/cgroup", &groups, nullptr, nullptr))
         return limit;
     char *group = strstr(groups, "0::/");
     if (!group)
@@ -36,15 +36,15 @@ static uint64_t cgroup_limit(void)
     group += strlen("0::");
     for (char *end = group + strcspn(group, "\n"); end; end = strrchr(group, '/')) {
         *end = '\0';
-        g_autofree char *path = g_strconcat("/sys/fs/cgroup", group, "/memory.max", NULL);
-        g_autofree char *text = NULL;
-        if (g_file_get_contents(path, &text, NULL, NULL) && g_ascii_isdigit(*text))
-            limit = MIN(limit, g_ascii_strtoull(text, NULL, 10));
+        g_autofree char *path = g_strconcat("/sys/fs/cgroup", group, "/memory.max", nullptr);
+        g_autofree char *text = nullptr;
+        if (g_file_get_contents(path, &text, nullptr, nullptr) && g_ascii_isdigit(*text))
+            limit = MIN(limit, g_ascii_strtoull(text, nullptr, 10));
     }
     return limit;
 }
 
-static gpointer measure_budget(G_GNUC_UNUSED gpointer unused)
+static gpointer measure_budget([[maybe_unused]] gpointer unused)
 {
     static uint64_t budget;
     const uint64_t limits[] = {resource_limit(RLIMIT_AS), resource_limit(RLIMIT_DATA),
@@ -58,14 +58,14 @@ static gpointer measure_budget(G_GNUC_UNUSED gpointer unused)
 
 char *memory_describe(uint64_t size)
 {
-    return size < 1000000 ? g_strdup_printf("%.1f kB", (double)size / 1e3)
-                          : g_strdup_printf("%.1f MB", (double)size / 1e6);
+    return size < 1'000'000 ? g_strdup_printf("%.1f kB", (double)size / 1e3)
+                            : g_strdup_printf("%.1f MB", (double)size / 1e6);
 }
 
 uint64_t memory_budget(void)
 {
     static GOnce once = G_ONCE_INIT;
-    return *(const uint64_t *)g_once(&once, measure_budget, NULL);
+    return *(const uint64_t *)g_once(&once, measure_budget, nullptr);
 }
 
 uint64_t memory_left(void)
@@ -133,7 +133,7 @@ void memory_release(uint64_t size)
 
 static union header *header_of(const void *block)
 {
-    return block ? (union header *)block - 1 : NULL;
+    return block ? (union header *)block - 1 : nullptr;
 }
 
 size_t memory_size(const void *block)
@@ -155,13 +155,13 @@ void *memory_resize(void *block, uint64_t size, GError **error)
     uint64_t old_size = memory_size(block);
     uint64_t growth = size > old_size ? size - old_size : 0;
     if (!memory_reserve(growth, error))
-        return NULL;
+        return nullptr;
     size_t total = sizeof(union header) + (size_t)size;
     union header *header = block ? realloc(header_of(block), total) : calloc(1, total);
     if (!header) {
         memory_release(growth);
         error_set(error, "out of memory");
-        return NULL;
+        return nullptr;
     }
     memory_release(old_size + growth - size);
     header->size = (size_t)size;
@@ -171,7 +171,7 @@ void *memory_resize(void *block, uint64_t size, GError **error)
 
 void *memory_allocate(uint64_t size, GError **error)
 {
-    return memory_resize(NULL, size, error);
+    return memory_resize(nullptr, size, error);
 }
 
 void memory_free(void *block)

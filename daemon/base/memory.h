@@ -6,9 +6,9 @@
 
 #include "base/error.h"
 
-// Returns zeroed memory, or NULL and a message that names the budget.
+// Returns zeroed memory, or null and a message that names the budget.
 void *memory_allocate(uint64_t size, GError **error);
-// Like realloc: `block` may be NULL, and stays valid on failure. Added bytes are not zeroed.
+// Like realloc: `block` may be null, and stays valid on failure. Added bytes are not zeroed.
 void *memory_resize(void *block, uint64_t size, GError **error);
 void memory_free(void *block);
 size_t memory_size(const void *block);

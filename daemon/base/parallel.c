@@ -25,7 +25,7 @@ static void *run_thread(void *loop)
 {
     thread_role = THREAD_WORKER;
     take_numbers(loop);
-    return NULL;
+    return nullptr;
 }
 
 void parallel_for(int count, bool (*work)(void *data, int number), void *data)
@@ -35,9 +35,9 @@ void parallel_for(int count, bool (*work)(void *data, int number), void *data)
     pthread_t threads[MAX_THREADS];
     // Beside this one, so one more than there are cores: it fills the gaps in which others wait.
     int wanted = MIN(MIN(count - 1, thread_count_cores()), MAX_THREADS), started = 0;
-    while (started < wanted && pthread_create(&threads[started], NULL, run_thread, &loop) == 0)
+    while (started < wanted && pthread_create(&threads[started], nullptr, run_thread, &loop) == 0)
         started++;
     take_numbers(&loop);
     for (int i = 0; i < started; i++)
-        pthread_join(threads[i], NULL);
+        pthread_join(threads[i], nullptr);
 }

@@ -1,7 +1,6 @@
 // Colours are 0xAARRGGBB in a uint32_t, which is also what a display scans out.
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

@@ -8,7 +8,7 @@ static char *printable(const char *text)
     g_autofree char *valid = g_utf8_make_valid(text, -1);
     glong length;
     g_autofree gunichar *characters = g_utf8_to_ucs4_fast(valid, -1, &length);
-    GString *result = g_string_new(NULL);
+    GString *result = g_string_new(nullptr);
     for (glong i = 0; i < length; i++) {
         if (i == CHARACTERS_AT_EACH_END && length > 2 * CHARACTERS_AT_EACH_END) {
             g_string_append(result, "\u2026");
@@ -23,7 +23,7 @@ static char *printable(const char *text)
 struct problem *problem_create(enum problem_kind kind, struct place place, const char *message)
 {
     g_autoptr(GString) location = g_string_new(place.file);
-    g_autoptr(GString) subject = g_string_new(NULL);
+    g_autoptr(GString) subject = g_string_new(nullptr);
     if (place.line > 0)
         g_string_append_printf(location, ":%d", place.line);
     g_string_append(location, ": ");
@@ -69,13 +69,13 @@ void problem_destroy(gpointer data)
 void problem_append(struct problem *problem, const char *words)
 {
     g_autofree char *before = problem->message;
-    problem->message = g_strconcat(before, words, NULL);
+    problem->message = g_strconcat(before, words, nullptr);
 }
 
 char *problem_text(const struct problem *problem)
 {
     return g_strconcat(problem->location, problem->subject,
-                       problem_rejects(problem) ? "" : "warning: ", problem->message, NULL);
+                       problem_rejects(problem) ? "" : "warning: ", problem->message, nullptr);
 }
 
 bool problem_equal(const struct problem *a, const struct problem *b)

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 enum problem_kind {
@@ -12,7 +11,7 @@ enum problem_kind {
     PROBLEM_WARNING,
 };
 
-// Where a problem lies. The line may be 0, and all after it NULL.
+// Where a problem lies. The line may be 0, and all after it null.
 struct place {
     const char *file;
     int line;
@@ -30,7 +29,7 @@ struct memory_need {
 struct problem {
     enum problem_kind kind;
     int line;
-    char *layer;    // may be NULL
+    char *layer;    // may be null
     char *path;     // of the file at fault
     char *location; // "sign.ini:3: "
     char *subject;  // "[layer sky] image: "

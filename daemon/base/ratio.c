@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <stdckdint.h>
 #include <stdlib.h>
 
 // Both are at least zero, and `b` is more.
@@ -35,10 +36,9 @@ struct ratio ratio_add(struct ratio a, struct ratio b)
 {
     int64_t divisor = common_divisor(a.denominator, b.denominator);
     int64_t left, right, sum, denominator;
-    if (__builtin_mul_overflow(a.numerator, b.denominator / divisor, &left) ||
-        __builtin_mul_overflow(b.numerator, a.denominator / divisor, &right) ||
-        __builtin_mul_overflow(a.denominator, b.denominator / divisor, &denominator) ||
-        __builtin_add_overflow(left, right, &sum))
+    if (ckd_mul(&left, a.numerator, b.denominator / divisor) ||
+        ckd_mul(&right, b.numerator, a.denominator / divisor) ||
+        ckd_mul(&denominator, a.denominator, b.denominator / divisor) || ckd_add(&sum, left, right))
         return approximate(ratio_to_double(a) + ratio_to_double(b));
     return ratio_of(sum, denominator);
 }
@@ -48,8 +48,8 @@ struct ratio ratio_multiply(struct ratio a, struct ratio b)
     struct ratio left = ratio_of(a.numerator, b.denominator);
     struct ratio right = ratio_of(b.numerator, a.denominator);
     struct ratio product;
-    if (__builtin_mul_overflow(left.numerator, right.numerator, &product.numerator) ||
-        __builtin_mul_overflow(left.denominator, right.denominator, &product.denominator))
+    if (ckd_mul(&product.numerator, left.numerator, right.numerator) ||
+        ckd_mul(&product.denominator, left.denominator, right.denominator))
         return approximate(ratio_to_double(a) * ratio_to_double(b));
     return product;
 }
@@ -67,7 +67,7 @@ struct ratio ratio_times(struct ratio a, int64_t factor)
 int64_t ratio_floor_times(struct ratio a, int64_t count)
 {
     int64_t product;
-    if (!__builtin_mul_overflow(a.numerator, count, &product))
+    if (!ckd_mul(&product, a.numerator, count))
         return floor_divide(product, a.denominator);
 
     // Long multiplication a bit at a time: 32-bit CPUs have no 128-bit type.

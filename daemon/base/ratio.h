@@ -1,7 +1,6 @@
 // Exact fractions, so that motion and sizes never drift by a rounding error.
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 // In lowest terms, with a positive denominator.

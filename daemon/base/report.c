@@ -121,8 +121,8 @@ char *report_text(struct report *report)
 {
     const GPtrArray *problems = report_problems(report);
     if (problems->len == 0)
-        return NULL;
-    GString *text = g_string_new(NULL);
+        return nullptr;
+    GString *text = g_string_new(nullptr);
     for (guint i = 0; i < problems->len; i++) {
         g_autofree char *line = problem_text(problems->pdata[i]);
         g_string_append_printf(text, "%s%s", i ? "\n" : "", line);
@@ -138,7 +138,7 @@ char **report_rank_lines(const char *problems)
     g_autoptr(GStrvBuilder) ranked = g_strv_builder_new();
     for (int warnings = 0; warnings < 2; warnings++)
         for (char **line = lines; *line; line++)
-            if ((strstr(*line, ": warning: ") != NULL) == warnings)
+            if ((strstr(*line, ": warning: ") != nullptr) == warnings)
                 g_strv_builder_add(ranked, *line);
     return g_strv_builder_end(ranked);
 }

@@ -24,7 +24,7 @@ bool report_is_fatal(const struct report *report);
 bool report_is_full(const struct report *report);
 // In the file's order. The list is the report's, and reference-counted.
 GPtrArray *report_problems(struct report *report);
-// One line a problem, in the file's order, with no newline at the end; NULL if there is none.
+// One line a problem, in the file's order, with no newline at the end; null if there is none.
 char *report_text(struct report *report);
 
 // The lines of such a text with the errors first, for where there is room for only a few.

@@ -4,7 +4,7 @@
 // Start with {.word = ...}, and offer it every right spelling.
 struct spelling {
     const char *word;
-    const char *nearest; // NULL until something is near; borrowed from the offer
+    const char *nearest; // null until something is near; borrowed from the offer
     int distance;
 };
 

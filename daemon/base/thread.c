@@ -2,7 +2,7 @@
 
 #include <sched.h>
 
-_Thread_local enum thread_role thread_role;
+thread_local enum thread_role thread_role;
 
 int thread_count_cores(void)
 {

@@ -5,7 +5,7 @@
 
 enum thread_role { THREAD_MAIN, THREAD_LOOP, THREAD_WORKER };
 
-extern _Thread_local enum thread_role thread_role;
+extern thread_local enum thread_role thread_role;
 
 // Those that this thread may run on.
 int thread_count_cores(void);

@@ -1,6 +1,7 @@
 #include "base/timer.h"
 
-static int on_time(G_GNUC_UNUSED sd_event_source *source, G_GNUC_UNUSED uint64_t now_us, void *data)
+static int on_time([[maybe_unused]] sd_event_source *source, [[maybe_unused]] uint64_t now_us,
+                   void *data)
 {
     const struct timer *timer = data;
     timer->expired(timer->data);
@@ -38,7 +39,7 @@ void timer_set_after(struct timer *timer, int64_t delay_ns)
 void timer_set_within(struct timer *timer, int64_t delay_ns)
 {
     uint64_t due_us = UINT64_MAX;
-    if (delay_ns != TIME_NEVER && sd_event_source_get_enabled(timer->source, NULL) > 0)
+    if (delay_ns != TIME_NEVER && sd_event_source_get_enabled(timer->source, nullptr) > 0)
         sd_event_source_get_time(timer->source, &due_us);
     if (due_us == UINT64_MAX || (int64_t)due_us * NS_PER_US - monotonic_ns() > delay_ns)
         timer_set_after(timer, delay_ns);

@@ -37,7 +37,7 @@ static struct {
     .thread_ended = PTHREAD_COND_INITIALIZER,
 };
 
-// Called with the mutex held. Returns NULL if the thread is to end.
+// Called with the mutex held. Returns null if the thread is to end.
 static struct job *wait_for_job(void)
 {
     while (g_queue_is_empty(&pool.queued) && !pool.stopping &&
@@ -49,7 +49,7 @@ static struct job *wait_for_job(void)
     return g_queue_pop_head(&pool.queued);
 }
 
-static void *run_thread(G_GNUC_UNUSED void *unused)
+static void *run_thread([[maybe_unused]] void *unused)
 {
     thread_role = THREAD_WORKER;
     pthread_mutex_lock(&pool.mutex);
@@ -66,12 +66,12 @@ static void *run_thread(G_GNUC_UNUSED void *unused)
     pool.threads--;
     pthread_cond_signal(&pool.thread_ended);
     pthread_mutex_unlock(&pool.mutex);
-    return NULL;
+    return nullptr;
 }
 
 // One job at a time, so that a frame which is due goes in between.
-static int on_finished(G_GNUC_UNUSED sd_event_source *source, int fd, G_GNUC_UNUSED uint32_t events,
-                       G_GNUC_UNUSED void *data)
+static int on_finished([[maybe_unused]] sd_event_source *source, int fd,
+                       [[maybe_unused]] uint32_t events, [[maybe_unused]] void *data)
 {
     eventfd_t one;
     if (eventfd_read(fd, &one) != 0)
@@ -93,7 +93,7 @@ bool workers_init(sd_event *loop, GError **error)
     pool.finished_fd = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK | EFD_SEMAPHORE);
     int result = pool.finished_fd < 0 ? -errno
                                       : sd_event_add_io(loop, &pool.source, pool.finished_fd,
-                                                        EPOLLIN, on_finished, NULL);
+                                                        EPOLLIN, on_finished, nullptr);
     if (result < 0)
         return fail(error, "cannot set up the worker threads: %s", g_strerror(-result));
     sd_event_source_set_io_fd_own(pool.source, true);
@@ -127,7 +127,7 @@ void workers_lower_priority(void)
 static void start_thread(void)
 {
     pthread_t thread;
-    int cause = pthread_create(&thread, NULL, run_thread, NULL);
+    int cause = pthread_create(&thread, nullptr, run_thread, nullptr);
     if (cause == 0) {
         pthread_detach(thread);
         pool.threads++;

@@ -1,7 +1,6 @@
 // The thread pool for slow work, which must stay off the event loop.
 #pragma once
 
-#include <stdbool.h>
 #include <systemd/sd-event.h>
 
 #include "base/error.h"
@@ -17,6 +16,6 @@ bool workers_are_busy(void);
 // From now on, workers give way to the frames. Until there are any, the sooner the better.
 void workers_lower_priority(void);
 
-// Runs `work` on a worker, and then `done`, which may be NULL, on the loop. Jobs run side by side.
+// Runs `work` on a worker, and then `done`, which may be null, on the loop. Jobs run side by side.
 // Until `done`, the loop leaves alone what `work` uses.
 void worker_run(void (*work)(void *data), void (*done)(void *data), void *data);

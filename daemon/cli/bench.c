@@ -93,7 +93,7 @@ int subcommand_bench(const struct arguments *arguments)
     OFFLINE_SCOPED struct offline offline;
     if (!offline_init(&offline, arguments, REACH_ONE_DISPLAY))
         return EXIT_FAILURE;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     struct output *output =
         output_create_in_memory("bench", &offline_playlist(&offline)->target.panel, &error);
     if (!output)

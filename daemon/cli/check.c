@@ -33,7 +33,7 @@ static json_object *describe_problems(const GPtrArray *problems)
     json_object *list = json_object_new_array();
     for (guint i = 0; i < problems->len; i++) {
         const struct problem *problem = problems->pdata[i];
-        g_autofree char *message = g_strconcat(problem->subject, problem->message, NULL);
+        g_autofree char *message = g_strconcat(problem->subject, problem->message, nullptr);
         json_object *object = json_object_new_object();
         protocol_add_integer(object, "line", problem->line);
         protocol_add_string(object, "severity", problem_rejects(problem) ? "error" : "warning");
@@ -66,7 +66,7 @@ static json_object *describe_scene(const struct scene *scene)
 static json_object *describe_scenes(const GPtrArray *playlists, const struct arguments *arguments)
 {
     json_object *list = json_object_new_array();
-    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) listed = g_hash_table_new(nullptr, nullptr);
     for (guint i = 0; i < playlists->len; i++) {
         const struct playlist *playlist = playlists->pdata[i];
         for (int j = 0; playlist && j < (int)playlist->scenes->len; j++) {

@@ -13,12 +13,11 @@
 #include "base/memory.h"
 #include "base/ratio.h"
 
-struct export
-{
+struct export {
     enum export_format format;
     int refresh_mhz;
     char *path;
-    char *partial_path; // NULL for a stream
+    char *partial_path; // null for a stream
     FILE *file;
     int64_t frame_count;
     struct WebPAnimEncoder *animation;
@@ -53,10 +52,10 @@ static bool open_file(struct export *export, GError **error)
                !g_file_test(export->path, G_FILE_TEST_IS_REGULAR)) {
         export->file = fopen(export->path, "we"); // a pipe must not be renamed over
     } else {
-        g_autofree char *partial = g_strconcat(export->path, ".XXXXXX", NULL);
+        g_autofree char *partial = g_strconcat(export->path, ".XXXXXX", nullptr);
         int fd = g_mkstemp_full(partial, O_WRONLY | O_CLOEXEC, 0666);
-        export->file = fd < 0 ? NULL : fdopen(fd, "w");
-        export->partial_path = fd < 0 ? NULL : g_steal_pointer(&partial);
+        export->file = fd < 0 ? nullptr : fdopen(fd, "w");
+        export->partial_path = fd < 0 ? nullptr : g_steal_pointer(&partial);
     }
     return export->file || cannot_write(export, g_strerror(errno), error);
 }
@@ -88,14 +87,14 @@ static bool add_png(struct export *export, const struct surface *frame, GError *
                      .height = (png_uint_32)frame->height,
                      .format = PNG_FORMAT_BGR,
                      .flags = PNG_IMAGE_FLAG_FAST};
-    return png_image_write_to_stdio(&png, export->file, 0, rgb, 0, NULL) ||
+    return png_image_write_to_stdio(&png, export->file, 0, rgb, 0, nullptr) ||
            cannot_write(export, ferror(export->file) ? g_strerror(errno) : png.message, error);
 }
 
 #if HAVE_WEBP
 static int elapsed_ms(const struct export *export)
 {
-    return (int)ratio_round(ratio_of(export->frame_count * 1000000, export->refresh_mhz));
+    return (int)ratio_round(ratio_of(export->frame_count * 1'000'000, export->refresh_mhz));
 }
 
 static bool add_webp(struct export *export, const struct surface *frame, GError **error)
@@ -123,8 +122,8 @@ static bool add_webp(struct export *export, const struct surface *frame, GError 
 
 static bool finish_webp(struct export *export, GError **error)
 {
-    WebPData data = {0};
-    bool written = WebPAnimEncoderAdd(export->animation, NULL, elapsed_ms(export), NULL) &&
+    WebPData data = {};
+    bool written = WebPAnimEncoderAdd(export->animation, nullptr, elapsed_ms(export), nullptr) &&
                            WebPAnimEncoderAssemble(export->animation, &data)
                        ? write_bytes(export, data.bytes, data.size, error)
                        : cannot_write(export, "the WebP encoder failed", error);
@@ -132,7 +131,7 @@ static bool finish_webp(struct export *export, GError **error)
     return written;
 }
 #else
-static bool add_webp(struct export *export, G_GNUC_UNUSED const struct surface *frame,
+static bool add_webp(struct export *export, [[maybe_unused]] const struct surface *frame,
                      GError **error)
 {
     return cannot_write(export, "this build lacks the WebP format; write .y4m or .png", error);

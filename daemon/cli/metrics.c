@@ -21,7 +21,7 @@ static void print_head(const char *name, const char *type, const char *help)
     printf("# HELP %s %s\n# TYPE %s %s\n", name, help, name, type);
 }
 
-// `labels` has names and values in turn, and ends with NULL. It may be NULL itself.
+// `labels` has names and values in turn, and ends with null. It may be null itself.
 static void print_sample(const char *name, const char *const *labels, double value)
 {
     fputs(name, stdout);
@@ -55,7 +55,7 @@ static void print_problems(json_object *status)
         json_object *problem;
         for (size_t j = 0; (problem = reply_element(status, "problems", j)); j++)
             count += g_str_equal(reply_member(problem, "severity"), severities[i]);
-        print_sample("parallaxd_problems", (const char *[]){"severity", severities[i], NULL},
+        print_sample("parallaxd_problems", (const char *[]){"severity", severities[i], nullptr},
                      count);
     }
 }
@@ -69,33 +69,30 @@ static void print_displays(json_object *status)
         json_object *display;
         for (size_t j = 0; (display = reply_element(status, "displays", j)); j++)
             print_sample(metric->name,
-                         (const char *[]){"display", reply_member(display, "name"), NULL},
+                         (const char *[]){"display", reply_member(display, "name"), nullptr},
                          number(display, metric->member) * metric->scale);
     }
 }
 
 int subcommand_metrics(const struct arguments *arguments)
 {
-    ANSWER_SCOPED struct answer answer = {0};
-    g_autoptr(GError) error = NULL;
+    ANSWER_SCOPED struct answer answer = {};
+    g_autoptr(GError) error = nullptr;
     bool is_up = request_send("status", arguments, &answer, &error);
-    print_metric("parallaxd_up", "gauge", "Whether the daemon answers.", NULL, is_up);
+    print_metric("parallaxd_up", "gauge", "Whether the daemon answers.", nullptr, is_up);
     if (!is_up)
         return request_failed(&answer, error);
     json_object *status = answer.reply;
     const char *const about[] = {
-        "version",
-        reply_member(status, "version"),
-        "showing",
-        reply_member(status, "showing"),
-        "config_sha256",
-        reply_member(status, "config_sha256"),
-        NULL,
+        "version",       reply_member(status, "version"),
+        "showing",       reply_member(status, "showing"),
+        "config_sha256", reply_member(status, "config_sha256"),
+        nullptr,
     };
     print_metric("parallaxd_info", "gauge", "What runs, and which file it shows.", about, 1);
-    print_metric("parallaxd_uptime_seconds", "gauge", "How long the daemon has run.", NULL,
+    print_metric("parallaxd_uptime_seconds", "gauge", "How long the daemon has run.", nullptr,
                  number(status, "uptime_s"));
-    print_metric("parallaxd_reloads_total", "counter", "Reloads that were accepted.", NULL,
+    print_metric("parallaxd_reloads_total", "counter", "Reloads that were accepted.", nullptr,
                  number(status, "reloads"));
     print_problems(status);
     print_displays(status);

@@ -11,7 +11,7 @@
 int64_t offline_count(const char *option, const char *text, int64_t least, int64_t fallback)
 {
     gint64 count = fallback;
-    if (text && !g_ascii_string_to_signed(text, 10, least, LAST_FRAME, &count, NULL))
+    if (text && !g_ascii_string_to_signed(text, 10, least, LAST_FRAME, &count, nullptr))
         program_misused("%s takes a whole number from %d to 2^40, not \"%s\"", option, (int)least,
                         text);
     return count;
@@ -28,7 +28,7 @@ static void *find_section(const struct config *config, const GPtrArray *sections
     return section;
 }
 
-// A whole wall is the display NULL.
+// A whole wall is the display null.
 static GPtrArray *choose_displays(const struct config *config, const struct arguments *arguments,
                                   enum reach reach, struct report *report)
 {
@@ -42,7 +42,7 @@ static GPtrArray *choose_displays(const struct config *config, const struct argu
     GPtrArray *displays = g_ptr_array_new();
     void *display = arguments->display ? find_section(config, config->displays, "display",
                                                       arguments->display, report)
-                                       : NULL;
+                                       : nullptr;
     if (display || !arguments->display)
         g_ptr_array_add(displays, display);
     return displays;

@@ -15,7 +15,7 @@ enum reach {
 struct offline {
     const char *path;
     struct report *report;
-    GPtrArray *playlists; // if the report is fatal, they may be NULL
+    GPtrArray *playlists; // if the report is fatal, they may be null
     int64_t start_unix_ns;
     struct playback playback; // of the first playlist
 };

@@ -19,7 +19,7 @@ static void comparison_destroy(gpointer data)
 static void take_stamp(void *data)
 {
     struct comparison *comparison = data;
-    file_stamp(comparison->path, &comparison->stamp, NULL);
+    file_stamp(comparison->path, &comparison->stamp, nullptr);
 }
 
 bool overwrite_check(const char *path, const GPtrArray *files_in_use, GError **error)
@@ -41,7 +41,7 @@ bool overwrite_check(const char *path, const GPtrArray *files_in_use, GError **e
     for (guint i = 0; i < calls->len; i++) {
         struct comparison *comparison = comparisons->pdata[i];
         // A file that does not answer is on another mount than the target.
-        if (!detached_finish(calls->pdata[i], NULL))
+        if (!detached_finish(calls->pdata[i], nullptr))
             continue;
         is_used |=
             comparison->stamp.device == target.st_dev && comparison->stamp.inode == target.st_ino;

@@ -4,9 +4,9 @@
 #include "cli/subcommands.h"
 #include "output/listing.h"
 
-static int subcommand_outputs(G_GNUC_UNUSED const struct arguments *arguments)
+static int subcommand_outputs([[maybe_unused]] const struct arguments *arguments)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     return listing_print(stdout, &error) ? EXIT_SUCCESS : program_failed(error);
 }
 
@@ -56,12 +56,12 @@ static const GOptionEntry options[] = {
     {"frame", 0, 0, G_OPTION_ARG_STRING, &arguments.frame, "The first frame (0)", "N"},
     {"frames", 0, 0, G_OPTION_ARG_STRING, &arguments.frames, "How many frames", "K"},
     {"panel", 0, 0, G_OPTION_ARG_NONE, &arguments.panel,
-     "The picture as it is scanned out, not upright", NULL},
-    {"json", 0, 0, G_OPTION_ARG_NONE, &arguments.json, "Answer in JSON", NULL},
-    {"strict", 0, 0, G_OPTION_ARG_NONE, &arguments.strict, "Fail on a warning too", NULL},
+     "The picture as it is scanned out, not upright", nullptr},
+    {"json", 0, 0, G_OPTION_ARG_NONE, &arguments.json, "Answer in JSON", nullptr},
+    {"strict", 0, 0, G_OPTION_ARG_NONE, &arguments.strict, "Fail on a warning too", nullptr},
     {"socket", 0, 0, G_OPTION_ARG_FILENAME, &arguments.socket, "The daemon's control socket",
      "PATH"},
-    {0},
+    {},
 };
 
 static const struct command *find_command(const char *name)
@@ -82,7 +82,7 @@ static void check_options(const struct command *command)
     g_auto(GStrv) allowed = g_strsplit(command->options, " ", -1);
     for (const GOptionEntry *option = options; option->long_name; option++) {
         bool given = option->arg == G_OPTION_ARG_NONE ? *(gboolean *)option->arg_data
-                                                      : *(char **)option->arg_data != NULL;
+                                                      : *(char **)option->arg_data != nullptr;
         if (given && option->arg_data != &arguments.socket &&
             !g_strv_contains((const char *const *)allowed, option->long_name))
             program_misused("%s has no option --%s", command->name, option->long_name);
@@ -93,7 +93,7 @@ static void parse_command_line(int *argc, char ***argv)
 {
     g_autoptr(GString) summary = g_string_new("Commands:");
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        g_autofree char *usage = g_strjoin(" ", commands[i].name, commands[i].operand, NULL);
+        g_autofree char *usage = g_strjoin(" ", commands[i].name, commands[i].operand, nullptr);
         g_string_append_printf(summary, "\n  %-20s%s", usage, commands[i].summary);
         g_auto(GStrv) names = g_strsplit(commands[i].options, " ", -1);
         for (char **name = names; *name; name++)
@@ -103,7 +103,7 @@ static void parse_command_line(int *argc, char ***argv)
     g_autoptr(GOptionContext) context = g_option_context_new("COMMAND");
     g_option_context_set_summary(context, summary->str);
     g_option_context_set_description(context, "FILE is " PARALLAXD_CONFIG " unless it is given.");
-    g_option_context_add_main_entries(context, options, NULL);
+    g_option_context_add_main_entries(context, options, nullptr);
     program_parse_options(context, argc, argv);
 }
 
@@ -123,6 +123,6 @@ int main(int argc, char **argv)
         program_misused("%s needs %s", command->name, command->operand);
     check_options(command);
     arguments.command = command->name;
-    arguments.operand = argc > 2 ? argv[2] : NULL;
+    arguments.operand = argc > 2 ? argv[2] : nullptr;
     return command->run(&arguments);
 }

@@ -3,7 +3,7 @@
 
 int main(int argc, char **argv)
 {
-    g_autofree char *config_path = NULL, *socket_path = NULL, *headless = NULL;
+    g_autofree char *config_path = nullptr, *socket_path = nullptr, *headless = nullptr;
     const GOptionEntry entries[] = {
         {"config", 'c', 0, G_OPTION_ARG_FILENAME, &config_path,
          "The INI file (" PARALLAXD_CONFIG ")", "FILE"},
@@ -11,12 +11,12 @@ int main(int argc, char **argv)
          "PATH"},
         {"headless", 0, 0, G_OPTION_ARG_STRING, &headless, "Run on a display in memory",
          "WxH[@HZ]"},
-        {0},
+        {},
     };
-    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_autoptr(GOptionContext) context = g_option_context_new(nullptr);
     g_option_context_set_summary(
         context, "Shows scrolling layers on a display. SIGHUP reloads the INI file.");
-    g_option_context_add_main_entries(context, entries, NULL);
+    g_option_context_add_main_entries(context, entries, nullptr);
     program_parse_options(context, &argc, &argv);
     if (argc > 1)
         program_misused("\"%s\" is no option; name an INI file with -c", argv[1]);

@@ -28,7 +28,7 @@ static void poll_sdl(void *data)
 
 int main(int argc, char **argv)
 {
-    g_autofree char *size = NULL, *rate = NULL, *date = NULL, *socket_path = NULL;
+    g_autofree char *size = nullptr, *rate = nullptr, *date = nullptr, *socket_path = nullptr;
     const GOptionEntry entries[] = {
         {"size", 0, 0, G_OPTION_ARG_STRING, &size, "The panel, before rotation (1920x1080)", "WxH"},
         {"rate", 0, 0, G_OPTION_ARG_STRING, &rate, "Its refresh rate (60)", "HZ"},
@@ -36,12 +36,12 @@ int main(int argc, char **argv)
          "2027-03-01T09:30:00"},
         {"socket", 0, 0, G_OPTION_ARG_FILENAME, &socket_path, "Listen for parallaxctl there",
          "PATH"},
-        {0},
+        {},
     };
     g_autoptr(GOptionContext) context = g_option_context_new("[FILE]");
     g_option_context_set_summary(
         context, "Shows a sign in a window for each display, and reloads it when a file is saved.");
-    g_option_context_add_main_entries(context, entries, NULL);
+    g_option_context_add_main_entries(context, entries, nullptr);
     program_parse_options(context, &argc, &argv);
     if (argc > 2)
         program_misused("one file at a time, and not \"%s\" as well", argv[2]);
@@ -57,9 +57,9 @@ int main(int argc, char **argv)
         .first_power = date ? POWER_BY_HOURS : POWER_ON,
         .date_shift_ns = date ? program_unix_ns(date) - realtime_ns() : 0,
     };
-    struct preview preview = {0};
+    struct preview preview = {};
     daemon_init(&preview.daemon, &options);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (!sdl_init(&error))
         sd_event_exit(preview.daemon.loop, program_failed(error));
     timer_init(&preview.polling, preview.daemon.loop, poll_sdl, &preview);

@@ -24,11 +24,11 @@ void program_parse_options(GOptionContext *context, int *argc, char ***argv)
     setlocale(LC_NUMERIC, "C");
     gboolean version = FALSE;
     const GOptionEntry entries[] = {
-        {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Show the version", NULL},
-        {0},
+        {"version", 0, 0, G_OPTION_ARG_NONE, &version, "Show the version", nullptr},
+        {},
     };
-    g_option_context_add_main_entries(context, entries, NULL);
-    g_autoptr(GError) error = NULL;
+    g_option_context_add_main_entries(context, entries, nullptr);
+    g_autoptr(GError) error = nullptr;
     if (!g_option_context_parse(context, argc, argv, &error))
         program_misused("%s", error->message);
     if (version) {
@@ -40,8 +40,8 @@ void program_parse_options(GOptionContext *context, int *argc, char ***argv)
 void program_parse_value(const char *option, const struct value_type *type, const char *text,
                          void *value)
 {
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-    g_autofree char *problem = valid ? value_parse(type, valid, value) : NULL;
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : nullptr;
+    g_autofree char *problem = valid ? value_parse(type, valid, value) : nullptr;
     if (problem)
         program_misused("%s: %s", option, problem);
 }
@@ -67,7 +67,7 @@ int64_t program_unix_ns(const char *date)
     const char *rest = g_pattern_match_simple("*-*-*T??:??", date) ? ":00"
                        : strchr(date, ':') || strchr(date, 'T')    ? ""
                                                                    : "T00:00:00";
-    g_autofree char *whole = g_strconcat(date, rest, NULL);
+    g_autofree char *whole = g_strconcat(date, rest, nullptr);
     g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(whole, zone);
     if (!time || g_date_time_get_year(time) < 1970 || g_date_time_get_year(time) > LAST_YEAR)
         program_misused("--date: \"%s\" is not a time from 1970 to %d; write 2027-03-01T09:30:00",
@@ -78,7 +78,7 @@ int64_t program_unix_ns(const char *date)
 
 const struct kernels *program_kernels(void)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     const struct kernels *kernels = kernels_choose(g_getenv("PARALLAXD_SIMD"), &error);
     if (!kernels)
         program_misused("PARALLAXD_SIMD: %s", error->message);

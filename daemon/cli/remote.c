@@ -6,8 +6,8 @@
 
 int subcommand_tell(const struct arguments *arguments)
 {
-    ANSWER_SCOPED struct answer answer = {0};
-    g_autoptr(GError) error = NULL;
+    ANSWER_SCOPED struct answer answer = {};
+    g_autoptr(GError) error = nullptr;
     if (!request_send(arguments->command, arguments, &answer, &error))
         return request_failed(&answer, error);
     const char *warnings = protocol_string(answer.reply, "warnings");
@@ -50,21 +50,21 @@ static bool print_problems(json_object *status)
 
 int subcommand_health(const struct arguments *arguments)
 {
-    ANSWER_SCOPED struct answer answer = {0};
-    g_autoptr(GError) error = NULL;
+    ANSWER_SCOPED struct answer answer = {};
+    g_autoptr(GError) error = nullptr;
     if (!request_send("status", arguments, &answer, &error)) {
         printf("error: %s\n", error->message);
         return EXIT_FAILURE;
     }
     bool has_error = print_problems(answer.reply);
-    bool has_any = reply_element(answer.reply, "problems", 0) != NULL;
+    bool has_any = reply_element(answer.reply, "problems", 0) != nullptr;
     return has_error || (has_any && arguments->strict) ? EXIT_FAILURE : EXIT_SUCCESS;
 }
 
 int subcommand_status(const struct arguments *arguments)
 {
-    ANSWER_SCOPED struct answer answer = {0};
-    g_autoptr(GError) error = NULL;
+    ANSWER_SCOPED struct answer answer = {};
+    g_autoptr(GError) error = nullptr;
     if (!request_send(arguments->command, arguments, &answer, &error))
         return request_failed(&answer, error);
     json_object *status = answer.reply, *item;
@@ -94,7 +94,7 @@ static GPtrArray *list_files(json_object *reply)
     GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
     json_object *uri;
     for (size_t i = 0; (uri = reply_element(reply, "files", i)); i++) {
-        char *path = g_filename_from_uri(json_object_get_string(uri), NULL, NULL);
+        char *path = g_filename_from_uri(json_object_get_string(uri), nullptr, nullptr);
         if (path)
             g_ptr_array_add(files, path);
     }
@@ -128,8 +128,8 @@ int subcommand_screenshot(const struct arguments *arguments)
 {
     if (export_format_of(arguments->operand) != EXPORT_PNG)
         program_misused("a screenshot's name ends in .png");
-    ANSWER_SCOPED struct answer answer = {0};
-    g_autoptr(GError) error = NULL;
+    ANSWER_SCOPED struct answer answer = {};
+    g_autoptr(GError) error = nullptr;
     if (!request_send(arguments->command, arguments, &answer, &error))
         return request_failed(&answer, error);
     return save_picture(&answer, arguments->operand, &error) ? EXIT_SUCCESS : program_failed(error);

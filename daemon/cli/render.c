@@ -26,8 +26,8 @@ static void on_interruption(int number)
 static void catch_interruptions(void)
 {
     const struct sigaction action = {.sa_handler = on_interruption, .sa_flags = (int)SA_RESETHAND};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
 }
 
 static void show_progress(struct progress *progress, int64_t done)
@@ -48,15 +48,15 @@ static bool render(struct offline *offline, const struct arguments *arguments, i
     struct progress progress = {.total = count, .start_ns = monotonic_ns()};
     progress.shown_ns = progress.start_ns;
     struct snapshot snapshot;
-    struct export *export = NULL;
+    struct export *export = nullptr;
     if (snapshot_init(&snapshot, sequencer->playlist, !arguments->panel, error))
         export =
             export_open(arguments->output, sequencer->playlist->target.panel.refresh_mhz, error);
-    bool written = export != NULL;
+    bool written = export != nullptr;
     for (int64_t i = 0; written && i < count; i++) {
         offline_seek(offline, first + i);
         struct frame_state state = playback_frame(&offline->playback);
-        snapshot_draw(&snapshot, sequencer_is_powered(sequencer) ? &state : NULL);
+        snapshot_draw(&snapshot, sequencer_is_powered(sequencer) ? &state : nullptr);
         if (i == 0 && !sequencer_is_powered(sequencer))
             fprintf(stderr, "The picture is black: this time is outside the display's hours.\n");
         written = export_add_frame(export, snapshot_picture(&snapshot), error) && !interruption;
@@ -78,8 +78,8 @@ int subcommand_render(const struct arguments *arguments)
         program_misused("render needs -o with a name that ends in .png, .webp or .y4m, or -o -");
     if (g_str_equal(arguments->output, "-") && isatty(STDOUT_FILENO))
         program_misused("-o - writes video; pipe it into a player or a file");
-    int64_t clip = ratio_round(
-        ratio_of((int64_t)CLIP_SECONDS * program_panel(NULL, arguments->rate).refresh_mhz, 1000));
+    int64_t clip = ratio_round(ratio_of(
+        (int64_t)CLIP_SECONDS * program_panel(nullptr, arguments->rate).refresh_mhz, 1000));
     int64_t first = offline_count("--frame", arguments->frame, 0, 0);
     int64_t count =
         offline_count("--frames", arguments->frames, 1, format == EXPORT_PNG ? 1 : MAX(clip, 1));
@@ -88,7 +88,7 @@ int subcommand_render(const struct arguments *arguments)
     OFFLINE_SCOPED struct offline offline;
     if (!offline_init(&offline, arguments, REACH_WALL_OR_DISPLAY))
         return EXIT_FAILURE;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autoptr(GPtrArray) files = playlist_list_files(offline_playlist(&offline));
     if (!overwrite_check(arguments->output, files, &error))
         return program_failed(error);

@@ -43,10 +43,10 @@ bool request_send(const char *command, const struct arguments *arguments, struct
     // If this fails, the daemon has refused at once, and its reason is there to be read.
     send(fd, text, strlen(text), MSG_NOSIGNAL);
 
-    g_autofree char *line = NULL;
+    g_autofree char *line = nullptr;
     answer->stream = fdopen(fd, "r");
     ssize_t length = answer->stream ? getline(&line, &(size_t){0}, answer->stream) : -1;
-    answer->reply = length > 0 ? protocol_parse(line, (size_t)length) : NULL;
+    answer->reply = length > 0 ? protocol_parse(line, (size_t)length) : nullptr;
     if (!answer->reply)
         return fail(error, "the daemon gave no answer");
     const char *failure = protocol_string(answer->reply, "failure");
@@ -78,5 +78,5 @@ json_object *reply_element(json_object *object, const char *name, size_t index)
 {
     json_object *array = json_object_object_get(object, name);
     return json_object_is_type(array, json_type_array) ? json_object_array_get_idx(array, index)
-                                                       : NULL;
+                                                       : nullptr;
 }

@@ -21,5 +21,5 @@ void answer_finish(struct answer *answer);
 
 // As text, which is empty for null or no such member.
 const char *reply_member(json_object *object, const char *name);
-// Of an array that is a member; NULL past its end.
+// Of an array that is a member; null past its end.
 json_object *reply_element(json_object *object, const char *name, size_t index);

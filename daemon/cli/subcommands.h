@@ -3,7 +3,7 @@
 
 #include "cli/program.h"
 
-// The command line. What was not given is NULL or false.
+// The command line. What was not given is null or false.
 struct arguments {
     const char *command, *operand;
     char *socket, *output, *size, *rate, *frame, *frames, *scene, *display, *date;

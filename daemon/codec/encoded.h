@@ -18,7 +18,7 @@ struct sink {
     void (*add_frame)(struct sink *sink, int delay_ms);
     // For DECODER_WARNING, DECODER_LOSS and DECODER_FONTS. The text goes after the file's name.
     void (*note)(struct sink *sink, enum decoder_message_type type, const char *text);
-    // The picture draws this file, from its folder. `contents` is NULL if it cannot be read.
+    // The picture draws this file, from its folder. `contents` is null if it cannot be read.
     void (*link)(struct sink *sink, const char *path, GBytes *contents);
 
     bool colors_were_converted; // by a profile, so another decoder would show other ones

@@ -9,7 +9,7 @@
 struct gif_source {
     const struct encoded *file;
     size_t position;
-    GByteArray *profile; // gathers the file's, unless it is NULL
+    GByteArray *profile; // gathers the file's, unless it is null
 };
 
 static int read_bytes(GifFileType *gif, GifByteType *into, int wanted)
@@ -111,7 +111,7 @@ static bool take_palette(const GifFileType *gif, uint32_t palette[PALETTE_CAPACI
 static bool survey(GifFileType *gif, struct picture_header *header, GError **error)
 {
     int width = gif->SWidth, height = gif->SHeight, frame_count = 0, palette_size = 0;
-    uint32_t palette[PALETTE_CAPACITY] = {0};
+    uint32_t palette[PALETTE_CAPACITY] = {};
     bool shares_palette = true;
     GraphicsControlBlock control;
     enum found found;
@@ -156,7 +156,7 @@ static bool draw(GifFileType *gif, struct image *canvas, int transparent_index)
 {
     static const struct pass {
         int first, step;
-    } plain[] = {{0, 1}, {0}}, interlaced[] = {{0, 8}, {4, 8}, {2, 4}, {1, 2}, {0}};
+    } plain[] = {{0, 1}, {}}, interlaced[] = {{0, 8}, {4, 8}, {2, 4}, {1, 2}, {}};
     const GifImageDesc *area = &gif->Image;
     if (area->Width == 0 || area->Height == 0)
         return skip_pixels(gif);
@@ -187,7 +187,7 @@ static bool play_frame(GifFileType *gif, const struct profile *profile, struct i
     int color_count = 0;
     take_palette(gif, canvas->palette, &color_count);
     profile_apply(profile, canvas->palette, (size_t)color_count);
-    IMAGE_SCOPED struct image *before = NULL;
+    IMAGE_SCOPED struct image *before = nullptr;
     if (control.DisposalMode == DISPOSE_PREVIOUS) {
         before = image_create_like(canvas, 1, canvas->indices, error);
         if (!before)
@@ -208,10 +208,10 @@ static bool decode(const struct encoded *file, struct sink *sink, GError **error
 {
     g_autoptr(GByteArray) icc = g_byte_array_new();
     struct gif_source source = {.file = file, .profile = icc};
-    struct picture_header header = {0};
+    struct picture_header header = {};
     GifFileType *gif = open_gif(&source, error);
     bool surveyed = gif && survey(gif, &header, error);
-    DGifCloseFile(gif, NULL);
+    DGifCloseFile(gif, nullptr);
     if (!surveyed)
         return false;
     PROFILE_SCOPED struct profile *profile =
@@ -222,10 +222,10 @@ static bool decode(const struct encoded *file, struct sink *sink, GError **error
         return false;
     source = (struct gif_source){.file = file};
     gif = open_gif(&source, error);
-    bool whole = gif != NULL;
+    bool whole = gif != nullptr;
     for (int frame = 0; whole && frame < header.frame_count; frame++)
         whole = play_frame(gif, profile, canvas, sink, error);
-    DGifCloseFile(gif, NULL);
+    DGifCloseFile(gif, nullptr);
     return whole;
 }
 

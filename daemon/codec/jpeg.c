@@ -99,7 +99,7 @@ static void convert_colors(struct jpeg_reader *reader, struct image *canvas)
     enum profile_input input = PROFILE_COLORS;
     if (jpeg->out_color_space == JCS_CMYK)
         input = jpeg->saw_Adobe_marker ? PROFILE_INKS_INVERTED : PROFILE_INKS;
-    JOCTET *data = NULL;
+    JOCTET *data = nullptr;
     unsigned size = 0;
     jpeg_read_icc_profile(jpeg, &data, &size);
     struct profile *profile = profile_create(data, size, input, reader->sink);
@@ -156,7 +156,7 @@ static struct image *begin_canvas(struct jpeg_reader *reader)
         jpeg->out_color_space = JCS_EXT_BGRA;
     choose_reduction(jpeg, reader->sink, stated.natural_size);
     if (!encoded_header(&header, jpeg->output_width, jpeg->output_height, reader->error))
-        return NULL;
+        return nullptr;
     memcpy(header.natural_size, stated.natural_size, sizeof header.natural_size);
     header.orientation = stated.orientation;
     header.is_photo = true;

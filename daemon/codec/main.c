@@ -45,7 +45,7 @@ static void borrow_memory(uint64_t bytes)
     ask(&(struct decoder_message){.type = DECODER_MEMORY, .bytes = granted});
 }
 
-static void choose_size(G_GNUC_UNUSED struct sink *sink, const double natural_size[AXES],
+static void choose_size([[maybe_unused]] struct sink *sink, const double natural_size[AXES],
                         int size[AXES])
 {
     struct decoder_answer answer = ask(&(struct decoder_message){
@@ -55,16 +55,16 @@ static void choose_size(G_GNUC_UNUSED struct sink *sink, const double natural_si
     memcpy(size, answer.size, sizeof answer.size);
 }
 
-static struct image *begin(G_GNUC_UNUSED struct sink *sink, const struct picture_header *header,
+static struct image *begin([[maybe_unused]] struct sink *sink, const struct picture_header *header,
                            GError **error)
 {
     static struct image canvas;
     ask(&(struct decoder_message){.type = DECODER_HEADER, .header = *header});
-    void *shared = mmap(NULL, (size_t)picture_frame_bytes(header), PROT_READ | PROT_WRITE,
+    void *shared = mmap(nullptr, (size_t)picture_frame_bytes(header), PROT_READ | PROT_WRITE,
                         MAP_SHARED | MAP_POPULATE, DECODER_FD_FRAME, 0);
     if (shared == MAP_FAILED) {
         error_set(error, "out of memory");
-        return NULL;
+        return nullptr;
     }
     canvas = picture_describe_image(header);
     if (!header->has_only_indices)
@@ -74,25 +74,26 @@ static struct image *begin(G_GNUC_UNUSED struct sink *sink, const struct picture
     return &canvas;
 }
 
-static void add_frame(G_GNUC_UNUSED struct sink *sink, int delay_ms)
+static void add_frame([[maybe_unused]] struct sink *sink, int delay_ms)
 {
     ask(&(struct decoder_message){.type = DECODER_FRAME, .delay_ms = delay_ms});
 }
 
-static void note(G_GNUC_UNUSED struct sink *sink, enum decoder_message_type type, const char *text)
+static void note([[maybe_unused]] struct sink *sink, enum decoder_message_type type,
+                 const char *text)
 {
     struct decoder_message message = {.type = type};
     g_strlcpy(message.text, text, sizeof message.text);
     tell(&message);
 }
 
-static void add_link(G_GNUC_UNUSED struct sink *sink, const char *path, GBytes *contents)
+static void add_link([[maybe_unused]] struct sink *sink, const char *path, GBytes *contents)
 {
     struct decoder_message message = {.type = DECODER_LINK};
     g_strlcpy(message.text, path, sizeof message.text);
     if (contents) {
         message.was_read = true;
-        message.digest = digest_of(g_bytes_get_data(contents, NULL), g_bytes_get_size(contents));
+        message.digest = digest_of(g_bytes_get_data(contents, nullptr), g_bytes_get_size(contents));
     }
     tell(&message);
 }
@@ -100,7 +101,8 @@ static void add_link(G_GNUC_UNUSED struct sink *sink, const char *path, GBytes *
 static bool map_file(struct encoded *file, GError **error)
 {
     file->size = (size_t)lseek(DECODER_FD_FILE, 0, SEEK_END);
-    file->data = mmap(NULL, file->size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, DECODER_FD_FILE, 0);
+    file->data =
+        mmap(nullptr, file->size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, DECODER_FD_FILE, 0);
     if (file->data == MAP_FAILED)
         return fail(error, "cannot be read by its decoder: %s", g_strerror(errno));
     return true;
@@ -133,7 +135,7 @@ int main(int argc, char **argv)
         .link = add_link,
     };
     struct encoded file = {.path = argv[1]};
-    GError *error = NULL;
+    GError *error = nullptr;
     if (!map_file(&file, &error) || !enter_sandbox(&file, &error) ||
         !CODEC.decode(&file, &sink, &error))
         note(&sink, DECODER_ERROR, error->message);

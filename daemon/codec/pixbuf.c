@@ -39,15 +39,15 @@ static struct image *convert(GdkPixbuf *stored, struct sink *sink, GError **erro
     g_autoptr(GdkPixbuf) pixbuf = gdk_pixbuf_apply_embedded_orientation(stored);
     if (!pixbuf) {
         error_set(error, "out of memory");
-        return NULL;
+        return nullptr;
     }
     struct picture_header header;
     if (!encoded_header(&header, gdk_pixbuf_get_width(pixbuf), gdk_pixbuf_get_height(pixbuf),
                         error))
-        return NULL;
+        return nullptr;
     struct image *image = sink->begin(sink, &header, error);
     if (!image)
-        return NULL;
+        return nullptr;
     int channels = gdk_pixbuf_get_n_channels(pixbuf);
     uint32_t *next = image->pixels;
     for (int y = 0; y < image->size[Y]; y++) {
@@ -73,11 +73,11 @@ static uint8_t *last_pixel(GdkPixbuf *pixbuf, bool top)
 static bool is_format(GdkPixbufLoader *loader, const char *wanted)
 {
     GdkPixbufFormat *format = gdk_pixbuf_loader_get_format(loader);
-    g_autofree char *name = format ? gdk_pixbuf_format_get_name(format) : NULL;
+    g_autofree char *name = format ? gdk_pixbuf_format_get_name(format) : nullptr;
     return g_strcmp0(name, wanted) == 0;
 }
 
-static void on_area_prepared(GdkPixbufLoader *loader, G_GNUC_UNUSED gpointer data)
+static void on_area_prepared(GdkPixbufLoader *loader, [[maybe_unused]] gpointer data)
 {
     if (is_format(loader, "bmp") || is_format(loader, "pnm") || is_format(loader, "ico"))
         for (int top = 0; top < 2; top++)
@@ -110,7 +110,7 @@ static struct profile *read_profile(const struct encoded *file, GdkPixbufLoader 
     }
     const char *text = gdk_pixbuf_get_option(pixbuf, "icc-profile");
     gsize size = 0;
-    g_autofree guchar *data = text ? g_base64_decode(text, &size) : NULL;
+    g_autofree guchar *data = text ? g_base64_decode(text, &size) : nullptr;
     return profile_create(data, size, PROFILE_COLORS, sink);
 }
 
@@ -131,7 +131,7 @@ static void feed(GdkPixbufLoader *loader, const struct encoded *file, struct adm
     bool gathers = !is_format(loader, "bmp") && !is_format(loader, "pnm");
     written = written && reserve_for_file(admission, gathers ? 2 * (uint64_t)file->size : 0) &&
               gdk_pixbuf_loader_write(loader, file->data + head, file->size - head, error);
-    gdk_pixbuf_loader_close(loader, written ? error : NULL);
+    gdk_pixbuf_loader_close(loader, written ? error : nullptr);
 }
 
 // This loader would copy what it is fed to a file, which the sandbox forbids.
@@ -139,10 +139,10 @@ static GdkPixbuf *load_xpm(const struct encoded *file, struct admission *admissi
 {
     if (file_fd < 0) {
         error_set(&admission->refusal, "cannot be shown within an SVG; export it as PNG");
-        return NULL;
+        return nullptr;
     }
     if (!reserve_for_file(admission, BYTES_A_CHARACTER * (uint64_t)file->size))
-        return NULL;
+        return nullptr;
     g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file_fd);
     return gdk_pixbuf_new_from_file(path, error);
 }
@@ -156,20 +156,20 @@ static GdkPixbuf *load(GdkPixbufLoader *loader, const struct encoded *file,
         return load_xpm(file, admission, error);
     }
     GdkPixbuf *pixbuf = gdk_pixbuf_loader_get_pixbuf(loader);
-    return pixbuf ? g_object_ref(pixbuf) : NULL;
+    return pixbuf ? g_object_ref(pixbuf) : nullptr;
 }
 
 static bool decode(const struct encoded *file, struct sink *sink, GError **error)
 {
-    struct admission admission = {0};
-    g_autoptr(GError) cause = NULL;
+    struct admission admission = {};
+    g_autoptr(GError) cause = nullptr;
     g_autoptr(GdkPixbufLoader) loader = gdk_pixbuf_loader_new();
     g_signal_connect(loader, "size-prepared", G_CALLBACK(on_size_known), &admission);
-    g_signal_connect(loader, "area-prepared", G_CALLBACK(on_area_prepared), NULL);
+    g_signal_connect(loader, "area-prepared", G_CALLBACK(on_area_prepared), nullptr);
     g_autoptr(GdkPixbuf) pixbuf = load(loader, file, &admission, &cause);
     GdkPixbufFormat *format = gdk_pixbuf_loader_get_format(loader);
 
-    struct image *image = NULL;
+    struct image *image = nullptr;
     if (admission.refusal) {
         g_propagate_error(error, admission.refusal);
     } else if (!format) {
@@ -195,7 +195,7 @@ static bool decode(const struct encoded *file, struct sink *sink, GError **error
 }
 
 // Its loaders are modules, which have libraries of their own.
-static void prepare(G_GNUC_UNUSED const struct encoded *file, GPtrArray *folders)
+static void prepare([[maybe_unused]] const struct encoded *file, GPtrArray *folders)
 {
     file_fd = dup(DECODER_FD_FILE);
     encoded_add_system_folders(folders);

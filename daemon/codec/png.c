@@ -32,7 +32,7 @@ static void on_error(png_structp png, png_const_charp message)
 }
 
 // Warnings are about chunks that are not used here, or a profile that read_profile will miss.
-static void on_warning(G_GNUC_UNUSED png_structp png, G_GNUC_UNUSED png_const_charp message)
+static void on_warning([[maybe_unused]] png_structp png, [[maybe_unused]] png_const_charp message)
 {
 }
 
@@ -64,11 +64,11 @@ static void survey_chunks(const struct encoded *file, struct png_reader *reader)
 
 static void read_palette(png_structp png, png_infop info, struct picture_header *header)
 {
-    png_colorp colors = NULL;
-    png_bytep alphas = NULL;
+    png_colorp colors = nullptr;
+    png_bytep alphas = nullptr;
     int alpha_count = 0;
     png_get_PLTE(png, info, &colors, &header->palette_size);
-    png_get_tRNS(png, info, &alphas, &alpha_count, NULL);
+    png_get_tRNS(png, info, &alphas, &alpha_count, nullptr);
     for (int i = 0; i < header->palette_size; i++)
         header->palette[i] = color_of(i < alpha_count ? alphas[i] : 255, colors[i].red,
                                       colors[i].green, colors[i].blue);
@@ -77,9 +77,9 @@ static void read_palette(png_structp png, png_infop info, struct picture_header 
 static struct profile *read_profile(png_structp png, png_infop info,
                                     const struct png_reader *reader)
 {
-    png_bytep data = NULL;
+    png_bytep data = nullptr;
     png_uint_32 size = 0;
-    if (png_get_iCCP(png, info, &(png_charp){NULL}, &(int){0}, &data, &size))
+    if (png_get_iCCP(png, info, &(png_charp){nullptr}, &(int){0}, &data, &size))
         return profile_create(data, size, PROFILE_COLORS, reader->sink);
     // If libpng has dropped one, the packed chunk gets the warning of any unusable profile.
     return profile_create(reader->profile_chunk, reader->profile_chunk_size, PROFILE_COLORS,
@@ -121,7 +121,7 @@ static void on_info(png_structp png, png_infop info)
         png_longjmp(png, 1);
 }
 
-static void on_row(png_structp png, png_bytep row, png_uint_32 y, G_GNUC_UNUSED int pass)
+static void on_row(png_structp png, png_bytep row, png_uint_32 y, [[maybe_unused]] int pass)
 {
     const struct image *canvas = ((const struct png_reader *)png_get_progressive_ptr(png))->canvas;
     size_t at = (size_t)y * (size_t)canvas->size[X];
@@ -150,7 +150,7 @@ static bool read_png(png_structp png, png_infop info, const struct encoded *file
 {
     if (setjmp(png_jmpbuf(png)))
         return false;
-    png_set_progressive_read_fn(png, reader, on_info, on_row, NULL);
+    png_set_progressive_read_fn(png, reader, on_info, on_row, nullptr);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); // encoded_header has the message
     ignore_other_color_chunks(png);
     png_process_data(png, info, (png_bytep)file->data, reader->end_of_pixels);
@@ -175,7 +175,7 @@ static bool decode(const struct encoded *file, struct sink *sink, GError **error
     png_structp png = png_create_read_struct(PNG_LIBPNG_VER_STRING, &reader, on_error, on_warning);
     png_infop info = png_create_info_struct(png);
     bool decoded = info ? read_png(png, info, file, &reader) : fail(error, "out of memory");
-    png_destroy_read_struct(&png, &info, NULL);
+    png_destroy_read_struct(&png, &info, nullptr);
     profile_destroy(reader.profile);
     return decoded;
 }

@@ -62,7 +62,7 @@ struct profile *profile_create(const void *data, size_t size, enum profile_input
                                struct sink *sink)
 {
     if (!data || size == 0)
-        return NULL;
+        return nullptr;
     cmsHPROFILE own = cmsOpenProfileFromMem(data, (cmsUInt32Number)size);
     cmsHPROFILE srgb = cmsCreate_sRGBProfile();
     PROFILE_SCOPED struct profile *profile = g_new(struct profile, 1);
@@ -79,10 +79,10 @@ struct profile *profile_create(const void *data, size_t size, enum profile_input
         sink->note(sink, DECODER_WARNING,
                    "has a colour profile that cannot be applied, so its colours may be off; export "
                    "it in sRGB");
-        return NULL;
+        return nullptr;
     }
     if (input == PROFILE_COLORS && is_srgb(profile))
-        return NULL;
+        return nullptr;
     sink->colors_were_converted = true;
     return g_steal_pointer(&profile);
 }

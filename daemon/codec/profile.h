@@ -12,11 +12,11 @@ enum profile_input {
 
 struct profile;
 
-// NULL if there is nothing to do: with no data, or a profile that is sRGB in all but name. Also for
+// null if there is nothing to do: with no data, or a profile that is sRGB in all but name. Also for
 // one that cannot be used, which the sink is told of.
 struct profile *profile_create(const void *data, size_t size, enum profile_input input,
                                struct sink *sink);
-// Both take NULL too.
+// Both take null too.
 void profile_destroy(struct profile *profile);
 void profile_apply(const struct profile *profile, uint32_t *pixels, size_t count);
 

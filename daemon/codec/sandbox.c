@@ -32,7 +32,7 @@ static const char reading_calls[] =
 void sandbox_tie_to_parent(void)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    setrlimit(RLIMIT_CORE, &(struct rlimit){});
     int fd = open("/proc/self/oom_score_adj", O_WRONLY | O_CLOEXEC);
     if (fd >= 0) {
         dprintf(fd, "1000");

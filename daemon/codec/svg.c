@@ -22,7 +22,8 @@ static bool find_size(RsvgHandle *svg, double size[AXES])
         return true;
     gboolean has_view_box;
     RsvgRectangle box, in_larger;
-    rsvg_handle_get_intrinsic_dimensions(svg, NULL, NULL, NULL, NULL, &has_view_box, &box);
+    rsvg_handle_get_intrinsic_dimensions(svg, nullptr, nullptr, nullptr, nullptr, &has_view_box,
+                                         &box);
     if (has_view_box) {
         size[X] = box.width;
         size[Y] = box.height;
@@ -31,8 +32,9 @@ static bool find_size(RsvgHandle *svg, double size[AXES])
     // Then it is as large as its drawing, if that does not depend on the box.
     const RsvgRectangle larger = {.width = 3000, .height = 3000};
     bool is_fixed =
-        rsvg_handle_get_geometry_for_layer(svg, NULL, &default_viewport, &box, NULL, NULL) &&
-        rsvg_handle_get_geometry_for_layer(svg, NULL, &larger, &in_larger, NULL, NULL) &&
+        rsvg_handle_get_geometry_for_layer(svg, nullptr, &default_viewport, &box, nullptr,
+                                           nullptr) &&
+        rsvg_handle_get_geometry_for_layer(svg, nullptr, &larger, &in_larger, nullptr, nullptr) &&
         fabs(box.x + box.width - in_larger.x - in_larger.width) < 1 &&
         fabs(box.y + box.height - in_larger.y - in_larger.height) < 1 && box.x + box.width >= 1 &&
         box.y + box.height >= 1;
@@ -78,15 +80,13 @@ static bool draw(RsvgHandle *svg, struct sink *sink, GError **error)
     cairo_t *cairo = cairo_image_open(canvas);
     cairo_scale(cairo, size[X] / viewport.width, size[Y] / viewport.height);
     bool drawn = rsvg_handle_render_document(svg, cairo, &viewport, error);
-    return cairo_image_close(cairo, canvas, drawn ? error : NULL) && drawn;
+    return cairo_image_close(cairo, canvas, drawn ? error : nullptr) && drawn;
 }
 
 static const struct codec *find_codec(enum format format)
 {
     static const struct codec *const codecs[] = {
-        [FORMAT_PNG] = &png_codec,
-        [FORMAT_JPEG] = &jpeg_codec,
-        [FORMAT_SVG] = &svg_codec,
+        [FORMAT_PNG] = &png_codec,       [FORMAT_JPEG] = &jpeg_codec, [FORMAT_SVG] = &svg_codec,
 #if HAVE_GIF
         [FORMAT_GIF] = &gif_codec,
 #endif
@@ -105,13 +105,13 @@ static RsvgHandle *load(struct svg_source *source, GError **error)
     int size;
     xmlChar *xml = svg_rewrite(source, &size, error);
     if (!xml)
-        return NULL;
+        return nullptr;
     // librsvg follows a reference only to a file in or under the folder of the base file.
     g_autoptr(GFile) base = g_file_new_for_path(source->file->path);
     g_autoptr(GInputStream) stream = g_memory_input_stream_new_from_data(xml, size, xmlFree);
-    g_autoptr(GError) cause = NULL;
+    g_autoptr(GError) cause = nullptr;
     RsvgHandle *svg =
-        rsvg_handle_new_from_stream_sync(stream, base, RSVG_HANDLE_FLAG_UNLIMITED, NULL, &cause);
+        rsvg_handle_new_from_stream_sync(stream, base, RSVG_HANDLE_FLAG_UNLIMITED, nullptr, &cause);
     if (!svg)
         encoded_reject(error, "SVG", g_strchomp(cause->message));
     return svg;
@@ -124,7 +124,7 @@ static bool decode(const struct encoded *file, struct sink *sink, GError **error
         return fail(error, "lies within %d other SVGs, which is the limit", MAX_DEPTH);
     if (depth++ == 0)
         svg_log_start();
-    g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) told = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
     struct svg_source source = {.file = file, .sink = sink, .find_codec = find_codec, .told = told};
     g_autoptr(GObject) svg = G_OBJECT(load(&source, error));
     bool drawn = svg && draw(RSVG_HANDLE(svg), sink, error);
@@ -143,7 +143,7 @@ static bool may_have_text(const struct encoded *file)
                                         ".svg#", "ENTITY", "include"};
     bool found = file->data[0] == 0x1f || memchr(file->data, 0, file->size);
     for (size_t i = 0; i < G_N_ELEMENTS(signs) && !found; i++)
-        found = memmem(file->data, file->size, signs[i], strlen(signs[i])) != NULL;
+        found = memmem(file->data, file->size, signs[i], strlen(signs[i])) != nullptr;
     return found;
 }
 

@@ -6,19 +6,19 @@
 void svg_fonts_prepare(GPtrArray *folders)
 {
     // Here fontconfig can still write its cache.
-    FcStrList *list = FcConfigGetFontDirs(NULL);
+    FcStrList *list = FcConfigGetFontDirs(nullptr);
     for (const FcChar8 *folder; list && (folder = FcStrListNext(list));)
         g_ptr_array_add(folders, g_strdup((const char *)folder));
     FcStrListDone(list);
 
     // A font that was installed by hand may be a link to anywhere.
-    const FcFontSet *fonts = FcConfigGetFonts(NULL, FcSetSystem);
+    const FcFontSet *fonts = FcConfigGetFonts(nullptr, FcSetSystem);
     for (int i = 0; fonts && i < fonts->nfont; i++) {
         FcChar8 *file;
         if (FcPatternGetString(fonts->fonts[i], FC_FILE, 0, &file) != FcResultMatch ||
             g_str_has_prefix((const char *)file, "/usr/share/"))
             continue;
-        g_autofree char *real = realpath((const char *)file, NULL);
+        g_autofree char *real = realpath((const char *)file, nullptr);
         if (real && !g_str_equal(real, file))
             g_ptr_array_add(folders, g_path_get_dirname(real));
     }
@@ -28,7 +28,7 @@ void svg_fonts_prepare(GPtrArray *folders)
 static bool any_font_matches(FcPattern *pattern)
 {
     FcObjectSet *nothing = FcObjectSetCreate();
-    FcFontSet *fonts = FcFontList(NULL, pattern, nothing);
+    FcFontSet *fonts = FcFontList(nullptr, pattern, nothing);
     bool found = fonts && fonts->nfont > 0;
     FcFontSetDestroy(fonts);
     FcObjectSetDestroy(nothing);
@@ -39,7 +39,7 @@ static bool any_font_matches(FcPattern *pattern)
 static bool is_generic(const char *family)
 {
     static const char *const names[] = {"",        "serif",   "sans-serif", "sans",    "monospace",
-                                        "cursive", "fantasy", "system-ui",  "inherit", NULL};
+                                        "cursive", "fantasy", "system-ui",  "inherit", nullptr};
     g_autofree char *lower = g_ascii_strdown(family, -1);
     return g_strv_contains(names, lower);
 }
@@ -47,14 +47,14 @@ static bool is_generic(const char *family)
 // Editors list several names for one font, so it is enough that one is there.
 static void check_families(struct svg_source *source, const char *list)
 {
-    if (!g_hash_table_add(source->told, g_strconcat("families ", list, NULL)))
+    if (!g_hash_table_add(source->told, g_strconcat("families ", list, nullptr)))
         return;
     g_auto(GStrv) families = g_strsplit(list, ",", -1);
-    const char *first = NULL;
+    const char *first = nullptr;
     for (char **family = families; *family; family++) {
         if (is_generic(g_strstrip(g_strdelimit(*family, "'\"", ' '))))
             break;
-        if (any_font_matches(FcPatternBuild(NULL, FC_FAMILY, FcTypeString, *family, NULL)))
+        if (any_font_matches(FcPatternBuild(nullptr, FC_FAMILY, FcTypeString, *family, nullptr)))
             return;
         first = first ? first : *family;
     }
@@ -73,10 +73,10 @@ static bool check_style(struct svg_source *source, const char *style)
     if (!declarations)
         declarations = g_regex_new(
             "(?<![\\w-])(?:font-family\\s*:|font\\s*:[^;}]*?\\d(?:[a-z]+|%)(?:\\s*/\\s*\\S+)?\\s)([^;}!]+)",
-            0, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
+            0, 0, nullptr);
+    g_autoptr(GMatchInfo) match = nullptr;
     bool found = g_regex_match(declarations, style, 0, &match);
-    for (; g_match_info_matches(match); g_match_info_next(match, NULL)) {
+    for (; g_match_info_matches(match); g_match_info_next(match, nullptr)) {
         g_autofree char *list = g_match_info_fetch(match, 1);
         check_families(source, list);
     }
@@ -96,7 +96,7 @@ static void check_character(struct svg_source *source, gunichar character)
         return;
     FcCharSet *set = FcCharSetCreate();
     FcCharSetAddChar(set, character);
-    bool found = any_font_matches(FcPatternBuild(NULL, FC_CHARSET, FcTypeCharSet, set, NULL));
+    bool found = any_font_matches(FcPatternBuild(nullptr, FC_CHARSET, FcTypeCharSet, set, nullptr));
     FcCharSetDestroy(set);
     if (found)
         return;

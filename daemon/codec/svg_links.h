@@ -4,7 +4,7 @@
 #include "codec/svg_source.h"
 
 // The bytes behind an address, which may be a data URI. The sink is told of a file, whose path from
-// the SVG's folder goes into `path`; that stays NULL for anything else.
+// the SVG's folder goes into `path`; that stays null for anything else.
 GBytes *svg_link_read(struct svg_source *source, const char *address, char **path, GError **error);
 
 // These three are for what librsvg reads by itself: they tell the sink, and of what is not there.

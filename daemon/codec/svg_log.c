@@ -61,39 +61,39 @@ static void take_line(const char *line, GRegex *const *patterns)
 {
     const char *marker = strstr(line, MARKER);
     if (marker) {
-        guint64 number = g_ascii_strtoull(marker + strlen(MARKER), NULL, 10);
+        guint64 number = g_ascii_strtoull(marker + strlen(MARKER), nullptr, 10);
         g_hash_table_add(log_state.markers_seen, GUINT_TO_POINTER((guint)number));
         return;
     }
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++) {
-        g_autoptr(GMatchInfo) match = NULL;
+        g_autoptr(GMatchInfo) match = nullptr;
         if (!g_regex_match(patterns[i], line, 0, &match))
             continue;
-        char *note = g_match_info_expand_references(match, rules[i].note, NULL);
+        char *note = g_match_info_expand_references(match, rules[i].note, nullptr);
         g_hash_table_insert(log_state.notes, note, (gpointer)&rules[i]);
         return;
     }
 }
 
-static gpointer read_lines(G_GNUC_UNUSED gpointer unused)
+static gpointer read_lines([[maybe_unused]] gpointer unused)
 {
     GRegex *patterns[G_N_ELEMENTS(rules)];
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
-        patterns[i] = g_regex_new(rules[i].pattern, G_REGEX_RAW, 0, NULL);
-    g_autofree char *line = NULL;
+        patterns[i] = g_regex_new(rules[i].pattern, G_REGEX_RAW, 0, nullptr);
+    g_autofree char *line = nullptr;
     for (size_t size = 0; getline(&line, &size, log_state.lines) > 0;)
         take_line(line, patterns);
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
         g_regex_unref(patterns[i]);
-    return NULL;
+    return nullptr;
 }
 
 void svg_log_start(void)
 {
     log_state.losses = g_ptr_array_new();
-    log_state.markers_seen = g_hash_table_new(NULL, NULL);
-    log_state.notes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    log_state.reader = g_thread_new("log", read_lines, NULL);
+    log_state.markers_seen = g_hash_table_new(nullptr, nullptr);
+    log_state.notes = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr);
+    log_state.reader = g_thread_new("log", read_lines, nullptr);
 }
 
 char *svg_log_create_marker(const char *loss)

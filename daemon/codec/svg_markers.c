@@ -10,7 +10,7 @@ void svg_mark_loss(xmlNode *element, const char *format, ...)
     va_end(arguments);
     g_autofree char *marker = svg_log_create_marker(text);
     xmlNodeSetName(element, BAD_CAST "image");
-    xmlNodeSetContent(element, NULL);
+    xmlNodeSetContent(element, nullptr);
     svg_set_href(element, marker);
     svg_set_attribute(element, "width", "1");
     svg_set_attribute(element, "height", "1");
@@ -37,7 +37,7 @@ void svg_heed_visibility(xmlNode *marker)
     g_autofree char *address = svg_href(marker);
     // A clip path draws neither pictures nor arrowheads, but follows a <use>.
     if (find_ancestor(marker, "clipPath")) {
-        g_autofree char *with_fragment = g_strconcat(address, "#a", NULL);
+        g_autofree char *with_fragment = g_strconcat(address, "#a", nullptr);
         xmlNodeSetName(marker, BAD_CAST "use");
         svg_set_href(marker, with_fragment);
         return;
@@ -60,10 +60,10 @@ void svg_heed_visibility(xmlNode *marker)
 static void put_in_group(xmlNode *text)
 {
     xmlNode *group = xmlAddPrevSibling(text, svg_create_beside(text, "g"));
-    svg_copy_attribute(group, text, "id", NULL);
-    svg_copy_attribute(group, text, "systemLanguage", NULL);
-    svg_copy_attribute(group, text, "requiredFeatures", NULL);
-    svg_copy_attribute(group, text, "requiredExtensions", NULL);
+    svg_copy_attribute(group, text, "id", nullptr);
+    svg_copy_attribute(group, text, "systemLanguage", nullptr);
+    svg_copy_attribute(group, text, "requiredFeatures", nullptr);
+    svg_copy_attribute(group, text, "requiredExtensions", nullptr);
     xmlUnlinkNode(text);
     xmlAddChild(group, text);
 }
@@ -78,10 +78,10 @@ void svg_mark_lost_text(xmlNode *part, const char *what)
     xmlNode *marker = svg_create_beside(text, "image"), *outermost = marker;
     for (const xmlNode *each = part; each != text->parent; each = each->parent) {
         xmlNode *group = svg_create_beside(text, "g");
-        svg_copy_attribute(group, each, "class", NULL);
-        svg_copy_attribute(group, each, "style", NULL);
-        svg_copy_attribute(group, each, "display", NULL);
-        svg_copy_attribute(group, each, "visibility", NULL);
+        svg_copy_attribute(group, each, "class", nullptr);
+        svg_copy_attribute(group, each, "style", nullptr);
+        svg_copy_attribute(group, each, "display", nullptr);
+        svg_copy_attribute(group, each, "visibility", nullptr);
         xmlAddChild(group, outermost);
         outermost = group;
     }
@@ -98,7 +98,7 @@ void svg_mark_lost_paint(xmlNode *paint)
     g_autofree char *loss =
         g_strdup_printf("has a <%s>, which cannot be drawn; " AS_PNG, (const char *)paint->name);
     g_autofree char *marker = svg_log_create_marker(loss);
-    g_autofree char *with_fragment = g_strconcat(marker, "#a", NULL);
+    g_autofree char *with_fragment = g_strconcat(marker, "#a", nullptr);
     xmlNodeSetName(paint, BAD_CAST "pattern");
     svg_set_href(paint, with_fragment);
 }

@@ -32,7 +32,7 @@ static const char *const filter_primitives[] = {
     "feSpecularLighting",
     "feTile",
     "feTurbulence",
-    NULL,
+    nullptr,
 };
 
 static bool is_any_of(const xmlNode *node, const char *const *names)
@@ -42,7 +42,7 @@ static bool is_any_of(const xmlNode *node, const char *const *names)
             return true;
     return false;
 }
-#define IS_ANY_OF(node, ...) is_any_of(node, (const char *const[]){__VA_ARGS__, NULL})
+#define IS_ANY_OF(node, ...) is_any_of(node, (const char *const[]){__VA_ARGS__, nullptr})
 
 // As the Filter Effects module defines it. Debian 12's librsvg would leave the whole shape out.
 static void expand_shadow(struct walk *walk, xmlNode *shadow)
@@ -50,7 +50,7 @@ static void expand_shadow(struct walk *walk, xmlNode *shadow)
     g_autofree char *shape = g_strdup_printf("parallaxd-shape-%d", ++walk->shadow_count);
     g_autofree char *cast = g_strdup_printf("parallaxd-cast-%d", walk->shadow_count);
     xmlNode *input = xmlAddPrevSibling(shadow, svg_create_beside(shadow, "feOffset"));
-    svg_copy_attribute(input, shadow, "in", NULL);
+    svg_copy_attribute(input, shadow, "in", nullptr);
     svg_set_attribute(input, "result", shape);
     xmlNode *blur = xmlAddPrevSibling(shadow, svg_create_beside(shadow, "feGaussianBlur"));
     svg_copy_attribute(blur, shadow, "stdDeviation", "2");
@@ -65,7 +65,7 @@ static void expand_shadow(struct walk *walk, xmlNode *shadow)
     svg_set_attribute(tint, "in2", cast);
     svg_set_attribute(tint, "operator", "in");
     xmlNode *merge = xmlAddNextSibling(tint, svg_create_beside(shadow, "feMerge"));
-    svg_copy_attribute(merge, shadow, "result", NULL);
+    svg_copy_attribute(merge, shadow, "result", nullptr);
     svg_add_child(merge, "feMergeNode");
     svg_set_attribute(svg_add_child(merge, "feMergeNode"), "in", shape);
 }
@@ -91,7 +91,8 @@ static bool has_content(const xmlNode *node)
 {
     if (node->type != XML_ELEMENT_NODE)
         return node->type != XML_COMMENT_NODE && svg_has_words(node);
-    static const char *const shown[] = {"img", "svg", "video", "iframe", "canvas", "input", NULL};
+    static const char *const shown[] = {"img",    "svg",   "video", "iframe",
+                                        "canvas", "input", nullptr};
     bool found = g_strv_contains(shown, (const char *)node->name) ||
                  attribute_matches(node, "style",
                                    "background(-color|-image)?\\s*:\\s*+(?!none|transparent)");
@@ -137,7 +138,7 @@ static void check_addresses(struct walk *walk, const xmlNode *element)
 {
     static const char *const names[] = {"style",      "fill",       "stroke", "filter",
                                         "clip-path",  "mask",       "marker", "marker-start",
-                                        "marker-mid", "marker-end", NULL};
+                                        "marker-mid", "marker-end", nullptr};
     for (const xmlAttr *attribute = element->properties; attribute; attribute = attribute->next)
         if (attribute->children && attribute->children->content &&
             g_strv_contains(names, (const char *)attribute->name))
@@ -152,8 +153,8 @@ static void keep_plain_color(xmlNode *element, const char *property)
         return;
     g_autofree char *start = g_strdup_printf("(?<![\\w-])%s\\s*:", property);
     g_autofree char *pattern = g_strdup_printf("%s\\s*(color|light-dark)\\([^;]*;?", start);
-    g_autoptr(GRegex) declaration = g_regex_new(pattern, 0, 0, NULL);
-    g_autofree char *plain = g_regex_replace_literal(declaration, style, -1, 0, "", 0, NULL);
+    g_autoptr(GRegex) declaration = g_regex_new(pattern, 0, 0, nullptr);
+    g_autofree char *plain = g_regex_replace_literal(declaration, style, -1, 0, "", 0, nullptr);
     if (plain &&
         (xmlHasProp(element, BAD_CAST property) || g_regex_match_simple(start, plain, 0, 0)))
         svg_set_attribute(element, "style", plain);
@@ -251,12 +252,12 @@ xmlChar *svg_rewrite(struct svg_source *source, int *size, GError **error)
 {
     xmlDoc *document = svg_xml_parse(source->file, error);
     if (!document)
-        return NULL;
+        return nullptr;
     // Its entities and default attributes have been filled in.
     xmlNode *type = (xmlNode *)xmlGetIntSubset(document);
     xmlUnlinkNode(type);
     visit_document(source, document);
-    xmlChar *xml = NULL;
+    xmlChar *xml = nullptr;
     xmlDocDumpMemoryEnc(document, &xml, size, "UTF-8");
     xmlFreeNode(type);
     xmlFreeDoc(document);

@@ -87,7 +87,7 @@ void svg_set_href(xmlNode *element, const char *value)
 
 xmlNode *svg_create_beside(const xmlNode *element, const char *name)
 {
-    return xmlNewDocNode(element->doc, element->ns, BAD_CAST name, NULL);
+    return xmlNewDocNode(element->doc, element->ns, BAD_CAST name, nullptr);
 }
 
 xmlNode *svg_add_child(xmlNode *parent, const char *name)

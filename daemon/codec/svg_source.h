@@ -25,7 +25,7 @@ void svg_source_note(struct svg_source *source, enum decoder_message_type type, 
 
 // The name may have a * in it.
 bool svg_is_named(const xmlNode *node, const char *name);
-// The caller frees both with g_free. An attribute that is not there is NULL.
+// The caller frees both with g_free. An attribute that is not there is null.
 char *svg_attribute(const xmlNode *element, const char *name);
 char *svg_text(const xmlNode *node);
 bool svg_has_words(const xmlNode *node);
@@ -33,7 +33,7 @@ void svg_set_attribute(xmlNode *element, const char *name, const char *value);
 // In either of its spellings.
 char *svg_href(const xmlNode *element);
 void svg_set_href(xmlNode *element, const char *value);
-// The fallback may be NULL.
+// The fallback may be null.
 void svg_copy_attribute(xmlNode *to, const xmlNode *from, const char *name, const char *fallback);
 // An element of the same document and namespace, which has no parent yet.
 xmlNode *svg_create_beside(const xmlNode *element, const char *name);

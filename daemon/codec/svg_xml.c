@@ -6,13 +6,14 @@
 
 static int read_stream(void *stream, char *into, int size)
 {
-    return (int)g_input_stream_read(stream, into, (gsize)size, NULL, NULL);
+    return (int)g_input_stream_read(stream, into, (gsize)size, nullptr, nullptr);
 }
 
-static xmlParserInput *refuse_entity(G_GNUC_UNUSED const char *url, G_GNUC_UNUSED const char *id,
-                                     G_GNUC_UNUSED xmlParserCtxt *parser)
+static xmlParserInput *refuse_entity([[maybe_unused]] const char *url,
+                                     [[maybe_unused]] const char *id,
+                                     [[maybe_unused]] xmlParserCtxt *parser)
 {
-    return NULL;
+    return nullptr;
 }
 
 // A document is whole once its root has ended without fault, whatever follows that.
@@ -27,10 +28,10 @@ static void end_element(void *context, const xmlChar *name, const xmlChar *prefi
 
 static xmlDoc *read_document(GInputStream *stream)
 {
-    xmlParserCtxt *parser =
-        xmlCreateIOParserCtxt(NULL, NULL, read_stream, NULL, stream, XML_CHAR_ENCODING_NONE);
+    xmlParserCtxt *parser = xmlCreateIOParserCtxt(nullptr, nullptr, read_stream, nullptr, stream,
+                                                  XML_CHAR_ENCODING_NONE);
     if (!parser)
-        return NULL;
+        return nullptr;
     // Illustrator needs the file's own entities. Its size is held down by the cap on memory.
     xmlSetExternalEntityLoader(refuse_entity);
     xmlCtxtUseOptions(parser, XML_PARSE_NOENT | XML_PARSE_DTDATTR | XML_PARSE_NONET |
@@ -49,7 +50,7 @@ static xmlDoc *read_document(GInputStream *stream)
 xmlDoc *svg_xml_parse(const struct encoded *file, GError **error)
 {
     g_autoptr(GInputStream) plain =
-        g_memory_input_stream_new_from_data(file->data, (gssize)file->size, NULL);
+        g_memory_input_stream_new_from_data(file->data, (gssize)file->size, nullptr);
     g_autoptr(GZlibDecompressor) gzip = g_zlib_decompressor_new(G_ZLIB_COMPRESSOR_FORMAT_GZIP);
     g_autoptr(GInputStream) stream = file->data[0] == 0x1f
                                          ? g_converter_input_stream_new(plain, G_CONVERTER(gzip))
@@ -60,10 +61,10 @@ xmlDoc *svg_xml_parse(const struct encoded *file, GError **error)
         return document;
     if (cause && cause->code == XML_ERR_NO_MEMORY) {
         error_set(error, "out of memory");
-        return NULL;
+        return nullptr;
     }
     g_autofree char *reason =
         cause ? g_strdup_printf("line %d: %s", cause->line, cause->message) : g_strdup("no XML");
     encoded_reject(error, "SVG", g_strchomp(reason));
-    return NULL;
+    return nullptr;
 }

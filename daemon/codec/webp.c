@@ -49,11 +49,11 @@ static uint8_t *mend(const struct encoded *file, WebPData *data, GError **error)
     size_t size = measure_whole_part(file);
     if (size == 0) {
         encoded_reject(error, "WebP", "it ends early");
-        return NULL;
+        return nullptr;
     }
     uint8_t *copy = memory_allocate(size, error);
     if (!copy)
-        return NULL;
+        return nullptr;
     memcpy(copy, file->data, MIN(size, file->size));
     memcpy(copy + 4, &(uint32_t){(uint32_t)(size - CHUNK_HEAD_BYTES)}, sizeof(uint32_t));
     *data = (WebPData){.bytes = copy, .size = size};
@@ -64,8 +64,7 @@ static uint8_t *mend(const struct encoded *file, WebPData *data, GError **error)
 static WebPData find_chunk(const WebPDemuxer *demuxer, const char *name)
 {
     WebPChunkIterator iterator;
-    WebPData chunk =
-        WebPDemuxGetChunk(demuxer, name, 1, &iterator) ? iterator.chunk : (WebPData){0};
+    WebPData chunk = WebPDemuxGetChunk(demuxer, name, 1, &iterator) ? iterator.chunk : (WebPData){};
     WebPDemuxReleaseChunkIterator(&iterator);
     return chunk;
 }
@@ -75,7 +74,7 @@ static WebPData find_frame(const WebPDemuxer *demuxer, int number)
 {
     WebPIterator iterator;
     WebPData frame =
-        WebPDemuxGetFrame(demuxer, number, &iterator) ? iterator.fragment : (WebPData){0};
+        WebPDemuxGetFrame(demuxer, number, &iterator) ? iterator.fragment : (WebPData){};
     WebPDemuxReleaseIterator(&iterator);
     return frame;
 }
@@ -151,7 +150,7 @@ static bool read_webp(const WebPData *data, const WebPDemuxer *demuxer, struct s
                       GError **error)
 {
     struct picture_header header;
-    WebPBitstreamFeatures features = {0};
+    WebPBitstreamFeatures features = {};
     WebPGetFeatures(data->bytes, data->size, &features);
     if (!encoded_header(&header, WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_WIDTH),
                         WebPDemuxGetI(demuxer, WEBP_FF_CANVAS_HEIGHT), error))
@@ -183,7 +182,7 @@ static bool decode(const struct encoded *file, struct sink *sink, GError **error
 {
     WebPData data = {.bytes = file->data, .size = file->size};
     bool is_cut_short = read_size(file->data) > file->size - CHUNK_HEAD_BYTES;
-    MEMORY_SCOPED uint8_t *mended = is_cut_short ? mend(file, &data, error) : NULL;
+    MEMORY_SCOPED uint8_t *mended = is_cut_short ? mend(file, &data, error) : nullptr;
     if (is_cut_short && !mended)
         return false;
     WebPDemuxer *demuxer = WebPDemux(&data);

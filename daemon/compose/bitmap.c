@@ -33,7 +33,7 @@ static struct bitmap *bitmap_allocate(int width, int height, enum bitmap_format 
         (bitmap->spans = memory_allocate(sizeof *bitmap->spans, error)))
         return bitmap;
     bitmap_destroy(bitmap);
-    return NULL;
+    return nullptr;
 }
 
 struct bitmap *bitmap_create(int width, int height, enum bitmap_format format, int different_rows,
@@ -174,14 +174,14 @@ static bool flush_ragged(struct bitmap *bitmap, const uint32_t *row, struct ragg
                          GError **error)
 {
     struct ragged waiting = *ragged;
-    *ragged = (struct ragged){0};
+    *ragged = (struct ragged){};
     return add_pixels(bitmap, row, waiting.start, waiting.end, waiting.kind, error);
 }
 
 static bool add_spans(struct bitmap *bitmap, const uint32_t *row, GError **error)
 {
     int shortest = MIN(MIN_SPAN_BYTES / (int)bitmap_pixel_size(bitmap), bitmap->width);
-    struct ragged ragged = {0};
+    struct ragged ragged = {};
     for (int x = 0, next; x < bitmap->width; x = next) {
         enum coverage coverage = coverage_of(bitmap, row[x]);
         next = end_of_run(row, x, bitmap->width, values_of(bitmap, coverage));
@@ -242,7 +242,7 @@ bool bitmap_add_tiles(struct bitmap *bitmap, const struct span *tile_spans, size
 
 static void *shrink(void *block, size_t size)
 {
-    void *smaller = memory_resize(block, size, NULL);
+    void *smaller = memory_resize(block, size, nullptr);
     return smaller ? smaller : block;
 }
 
@@ -290,7 +290,7 @@ struct bitmap *bitmap_translate(const struct bitmap *bitmap, const uint32_t tabl
         for (uint32_t i = 0; i < bitmap->rows[y].span_count; i++, span++)
             if (!translate_span(copy, *span, bitmap->pixels + span->offset, table, error)) {
                 bitmap_destroy(copy);
-                return NULL;
+                return nullptr;
             }
         end_row(copy, first, row_height(bitmap, y));
     }

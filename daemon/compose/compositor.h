@@ -9,7 +9,7 @@
 
 struct drawing {
     const struct frame *frame;
-    const struct frame *fading; // what it takes over from, or NULL
+    const struct frame *fading; // what it takes over from, or null
     int weight;                 // of `frame` beside that, up to FULL_WEIGHT
     const struct surface *target;
     struct area area; // the rest of the target is left alone

@@ -12,7 +12,7 @@ const struct kernels *kernels_supported(int level)
 #elif defined(__aarch64__)
     sets[1] = &kernels_neon;
 #endif
-    return level < (int)G_N_ELEMENTS(sets) ? sets[level] : NULL;
+    return level < (int)G_N_ELEMENTS(sets) ? sets[level] : nullptr;
 }
 
 static int level_of(const char *name)
@@ -37,7 +37,7 @@ const struct kernels *kernels_choose(const char *cap, GError **error)
     if (level < 0) {
         error_set(error, "\"%s\" is not a kernel set; write scalar, sse2, avx2, avx512 or neon",
                   cap);
-        return NULL;
+        return nullptr;
     }
     while (!kernels_supported(level))
         level--;

@@ -19,7 +19,7 @@ struct run {
     uint32_t color;                // of pixels that are all alike
     uint8_t index;                 // of those; otherwise the one that is clear
     uint8_t weight;                // in a mix, out of 255
-    const struct palette *palette; // NULL if the pixels are colours
+    const struct palette *palette; // null if the pixels are colours
 };
 
 struct stack {
@@ -53,7 +53,7 @@ static inline const void *run_at(const struct run *run, size_t bytes)
 extern const struct kernels kernels_scalar, kernels_sse2, kernels_avx2, kernels_avx512,
     kernels_neon;
 
-// The sets that this CPU runs, slowest first, and then NULL.
+// The sets that this CPU runs, slowest first, and then null.
 const struct kernels *kernels_supported(int level);
-// The fastest of them that is not above the set named `cap`, which may be NULL.
+// The fastest of them that is not above the set named `cap`, which may be null.
 const struct kernels *kernels_choose(const char *cap, GError **error);

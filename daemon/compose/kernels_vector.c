@@ -49,7 +49,7 @@ static void stack_indexed(uint8_t *restrict row, int start, int end, struct stac
     for (size_t at = (size_t)start; at < (size_t)end; at += CACHE_LINE_BYTES) {
         bytes screen[CACHE_LINE_VECTORS], picture[CACHE_LINE_VECTORS];
         EACH_VECTOR
-            screen[i] = (bytes){0} + base->index;
+            screen[i] = (bytes){} + base->index;
         if (base->origin)
             fetch_cache_line(base, at, screen);
         for (int depth = 1; depth < stack.depth; depth++) {
@@ -70,7 +70,7 @@ INLINE void fetch_colors(const struct run *run, size_t x, bytes cache_line[CACHE
         fetch_cache_line(run, x * sizeof(uint32_t), cache_line);
     else
         EACH_VECTOR
-            cache_line[i] = (bytes)((pixels){0} + run->color);
+            cache_line[i] = (bytes)((pixels){} + run->color);
 }
 
 INLINE bytes weigh(bytes first, shorts first_share, bytes second, shorts second_share)
@@ -89,11 +89,11 @@ INLINE void cover_cache_line(bytes screen[CACHE_LINE_VECTORS],
     } else if (run->kind == RUN_BLENDED) {
         EACH_VECTOR {
             pixels through = ~(pixels)picture[i] >> 24;
-            screen[i] = picture[i] + weigh(screen[i], (shorts)(through | through << 16), (bytes){0},
-                                           (shorts){0});
+            screen[i] = picture[i] +
+                        weigh(screen[i], (shorts)(through | through << 16), (bytes){}, (shorts){});
         }
     } else {
-        shorts share = (shorts){0} + run->weight;
+        shorts share = (shorts){} + run->weight;
         EACH_VECTOR
             screen[i] = weigh(screen[i], 255 - share, picture[i], share);
     }
@@ -144,7 +144,7 @@ INLINE void look_up(const struct palette *palette, const uint8_t *indices, int c
 {
 #if MAX_SHUFFLED_PALETTE > 0
     if (palette->size <= MAX_SHUFFLED_PALETTE) {
-        bytes channels[4] = {{0}, {0}, {0}, channel_count == 4 ? (bytes){0} : ~(bytes){0}};
+        bytes channels[4] = {{}, {}, {}, channel_count == 4 ? (bytes){} : ~(bytes){}};
         bytes index = deal(load(indices));
         for (int first = 0; first < palette->size; first += SLICE_ENTRIES) {
 #pragma GCC unroll 16
@@ -159,7 +159,7 @@ INLINE void look_up(const struct palette *palette, const uint8_t *indices, int c
     (void)channel_count;
 #pragma GCC unroll 16
     for (size_t i = 0; i < 4; i++) {
-        pixels quarter = {0};
+        pixels quarter = {};
 #pragma GCC unroll 16
         for (size_t lane = 0; lane < VECTOR_PIXELS; lane++)
             quarter[lane] = palette->colors[indices[i * VECTOR_PIXELS + lane]];
@@ -170,7 +170,7 @@ INLINE void look_up(const struct palette *palette, const uint8_t *indices, int c
 static void expand(uint32_t *restrict row, int start, int end, const struct run *run)
 {
     for (size_t x = (size_t)start; x < (size_t)end; x += VECTOR_BYTES) {
-        bytes colors[4], holes[4] = {{0}};
+        bytes colors[4], holes[4] = {{}};
         if (run->kind == RUN_BLENDED)
             look_up(run->palette, run_at(run, x), 4, colors);
         else

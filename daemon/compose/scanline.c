@@ -56,7 +56,7 @@ static void look_up(struct scanline *scanline, int end)
 static void open_the_rest(struct scanline *scanline)
 {
     struct scanline *behind = scanline->behind;
-    draw_segments(behind, scanline->unopened, scanline->y, NULL);
+    draw_segments(behind, scanline->unopened, scanline->y, nullptr);
     bool indexed = behind->looked_up == behind->start;
     if (!indexed)
         look_up(behind, behind->end);
@@ -226,7 +226,8 @@ static void draw_segment(struct scanline *scanline, uint32_t *row, int start, in
 
     // A row that repeats is copied from the scratch row, so all of it must be there.
     bool streams = scanline->repeats == 1 && scanline->runs[back] != &scanline->of_colors;
-    draw_rgb(scanline, streams ? row : NULL, start, end, stack_of(scanline, back, SCANLINE_DEPTH));
+    draw_rgb(scanline, streams ? row : nullptr, start, end,
+             stack_of(scanline, back, SCANLINE_DEPTH));
 }
 
 // Draws the backmost `layer_count` layers of row `y` into the scratch rows and, if it is given,
@@ -250,7 +251,7 @@ static void draw_segments(struct scanline *scanline, int layer_count, int y, uin
 
 int scanline_paint(struct scanline *scanline, int y)
 {
-    draw_segments(scanline, scanline->frame->layer_count, y, NULL);
+    draw_segments(scanline, scanline->frame->layer_count, y, nullptr);
     look_up(scanline, scanline->end);
     return y + scanline->repeats;
 }

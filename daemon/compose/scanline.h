@@ -17,7 +17,7 @@ struct scanline {
     const struct frame *frame;
     int start, end; // the columns that are wanted
     int width;
-    struct scanline *behind; // for the layers that do not fit; or NULL
+    struct scanline *behind; // for the layers that do not fit; or null
 
     int y, repeats;
     int unopened; // the layers below this one have no iterator yet

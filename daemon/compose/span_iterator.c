@@ -46,7 +46,7 @@ static void position_seek(struct row_position *position, int x)
     position->span = span;
 }
 
-// Returns the span at column `x`, or NULL, and lowers the iterator's end to where that changes.
+// Returns the span at column `x`, or null, and lowers the iterator's end to where that changes.
 static const struct span *position_follow(struct row_position *position, int x,
                                           struct span_iterator *iterator)
 {
@@ -57,7 +57,7 @@ static const struct span *position_follow(struct row_position *position, int x,
                                   : span < position->last ? span->start
                                                           : position->layer->period[X]);
     iterator->end = MIN(iterator->end, end);
-    return within ? span : NULL;
+    return within ? span : nullptr;
 }
 
 static void take_span(struct span_iterator *iterator, const struct row_position *position,
@@ -97,7 +97,7 @@ void span_iterator_seek(struct span_iterator *iterator, int x, int *repeats)
     struct row_position *position = &iterator->position, inner;
     const struct placement *layer = position->layer;
     iterator->end = x < layer->end[X] ? layer->end[X] : INT_MAX;
-    const struct span *span = x < layer->end[X] ? position_follow(position, x, iterator) : NULL;
+    const struct span *span = x < layer->end[X] ? position_follow(position, x, iterator) : nullptr;
     if (span && span->kind == SPAN_TILE) {
         const struct placement *pattern = &layer->patterns[span->value];
         const int phase[AXES] = {pattern->phase[X] + span->phase[X] -
@@ -107,7 +107,7 @@ void span_iterator_seek(struct span_iterator *iterator, int x, int *repeats)
         position = &inner;
         span = position_open(position, pattern, x, y, phase, repeats)
                    ? position_follow(position, x, iterator)
-                   : NULL;
+                   : nullptr;
     }
     iterator->clear = !span;
     if (span)

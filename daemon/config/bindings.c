@@ -11,7 +11,7 @@ static int key_code_by_name(const char *name, struct spelling *spelling)
     static const char *const prefixes[] = {"", "KEY_", "BTN_"};
     g_autofree char *upper = g_ascii_strup(name, -1);
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++) {
-        g_autofree char *full = g_strconcat(prefixes[i], upper, NULL);
+        g_autofree char *full = g_strconcat(prefixes[i], upper, nullptr);
         int code = libevdev_event_code_from_name(EV_KEY, full);
         if (code > 0)
             return code;
@@ -42,7 +42,7 @@ const struct binding *bindings_find(const GArray *bindings, int code)
     for (guint i = 0; bindings && i < bindings->len; i++)
         if (g_array_index(bindings, struct binding, i).code == code)
             return &g_array_index(bindings, struct binding, i);
-    return NULL;
+    return nullptr;
 }
 
 void bindings_add(GArray **bindings, struct place place, const char *text, struct report *report)

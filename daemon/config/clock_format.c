@@ -31,15 +31,15 @@ static GTimeZone *zone_of(const struct tm *local)
 static char *expand_by_libc(const char *code, const struct moment *moment)
 {
     // The space tells a result that is empty from one that is too long.
-    g_autofree char *spaced = g_strconcat(" ", code, NULL);
-    g_autofree wchar_t *wide = (wchar_t *)g_utf8_to_ucs4_fast(spaced, -1, NULL);
+    g_autofree char *spaced = g_strconcat(" ", code, nullptr);
+    g_autofree wchar_t *wide = (wchar_t *)g_utf8_to_ucs4_fast(spaced, -1, nullptr);
     wchar_t words[MAX_CODE_CHARACTERS];
     if (wcsftime(words, G_N_ELEMENTS(words), wide, &moment->local) == 0)
-        return NULL;
+        return nullptr;
     // A code that it does not know comes back as it is.
     if (wcschr(words, L'%') && !g_str_has_suffix(code + 1, "%"))
-        return NULL;
-    return g_ucs4_to_utf8((const gunichar *)words + 1, -1, NULL, NULL, NULL);
+        return nullptr;
+    return g_ucs4_to_utf8((const gunichar *)words + 1, -1, nullptr, nullptr, nullptr);
 }
 
 // Later versions know more flags, which are left to the C library all the same.
@@ -47,7 +47,7 @@ static char *expand_by_glib(const char *code, const struct moment *moment)
 {
     size_t length = strlen(code);
     if (strspn(code + 1, GLIB_FLAGS) != length - 2)
-        return NULL;
+        return nullptr;
     return g_date_time_format(moment->glib, code);
 }
 
@@ -80,20 +80,20 @@ char *clock_format_expand(const char *format, int64_t unix_ns)
     g_autoptr(GDateTime) utc = g_date_time_new_from_unix_utc(unix_ns / NS_PER_SECOND);
     g_autoptr(GDateTime) zoned = g_date_time_to_timezone(utc, zone);
     const struct moment moment = {.local = local, .glib = zoned};
-    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GString) text = g_string_new(nullptr);
     for (const char *percent; (percent = strchr(format, '%'));) {
         const char *letter = letter_of(percent);
         if (!g_ascii_isalpha(*letter) && *letter != '%')
-            return NULL;
+            return nullptr;
         g_autofree char *code = g_strndup(percent, (size_t)(letter + 1 - percent));
         g_autofree char *words = expand_code(code, &moment);
         if (!words)
-            return NULL;
+            return nullptr;
         g_string_append_len(text, format, percent - format);
         g_string_append(text, words);
         format = letter + 1;
     }
-    return g_strconcat(text->str, format, NULL);
+    return g_strconcat(text->str, format, nullptr);
 }
 
 bool clock_format_uses_locale(const char *format)

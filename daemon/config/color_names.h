@@ -1,7 +1,6 @@
 // The colour names of CSS.
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #include "base/spelling.h"

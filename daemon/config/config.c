@@ -11,7 +11,7 @@
 struct parser {
     struct config *config;
     struct report *report;
-    struct section *section; // NULL under a head that was rejected
+    struct section *section; // null under a head that was rejected
     bool seen_head;
     unsigned over_limit; // a bit for each type of section
 };
@@ -34,7 +34,7 @@ static const struct section_type *find_type(struct parser *parser, struct place 
     report_error(
         parser->report, place, "unknown section%s",
         *hint ? hint : "; write [layer NAME], [scene], [tile NAME], [display], [wall] or [input]");
-    return NULL;
+    return nullptr;
 }
 
 static bool check_head(struct parser *parser, struct place place, const struct section_type *type,
@@ -57,7 +57,7 @@ static bool check_head(struct parser *parser, struct place place, const struct s
         report_error(parser->report, place, "is already on line %d", earlier->line);
         return false;
     }
-    if (!name || (int)list->len - (sections_find(list, NULL) != NULL) < type->most)
+    if (!name || (int)list->len - (sections_find(list, nullptr) != nullptr) < type->most)
         return true;
     report_error(parser->report, place, "is past the limit of %d %ss", type->most, type->name);
     parser->over_limit |= type_bit;
@@ -68,10 +68,10 @@ static void on_section(void *data, int line, const char *type_name, const char *
 {
     struct parser *parser = data;
     parser->seen_head = true;
-    parser->section = NULL;
+    parser->section = nullptr;
     if (!type_name || report_is_full(parser->report))
         return;
-    g_autofree char *title = g_strjoin(" ", type_name, name, NULL);
+    g_autofree char *title = g_strjoin(" ", type_name, name, nullptr);
     struct place place = {
         .file = parser->config->path,
         .line = line,
@@ -106,7 +106,7 @@ static void on_error(void *data, int line, const char *message)
 
 static void apply_scene_defaults(GPtrArray *scenes, struct report *report)
 {
-    struct section *defaults = sections_find(scenes, NULL);
+    struct section *defaults = sections_find(scenes, nullptr);
     if (!defaults || scenes->len == 1)
         return;
     for (guint i = 0; i < scenes->len; i++)
@@ -122,7 +122,7 @@ static void complete_sections(struct config *config, struct report *report)
     for (const struct section_type *type = section_types; type->name; type++) {
         GPtrArray *list = *list_of(config, type);
         if (list->len == 0 && !type->needs)
-            g_ptr_array_add(list, section_create(type, config->path, 0, NULL));
+            g_ptr_array_add(list, section_create(type, config->path, 0, nullptr));
         for (guint i = 0; i < list->len; i++)
             section_complete(list->pdata[i], report);
     }
@@ -142,7 +142,7 @@ struct config *config_parse(const char *path, GBytes *text, struct report *repor
     g_auto(GStrv) lines = file_split_lines(text, &place.line);
     if (!lines) {
         report_error(report, place, "this is not UTF-8 text; save the file as UTF-8");
-        return NULL;
+        return nullptr;
     }
     struct config *config = g_atomic_rc_box_new0(struct config);
     config->path = g_strdup(path);
@@ -159,7 +159,7 @@ struct config *config_parse(const char *path, GBytes *text, struct report *repor
                &parser);
     if (parser.over_limit || report_is_full(report)) {
         config_unref(config);
-        return NULL;
+        return nullptr;
     }
     if (config->layers->len == 0 && report_error_count(report) == earlier_errors) {
         place.line = 1;
@@ -173,17 +173,17 @@ struct config *config_parse(const char *path, GBytes *text, struct report *repor
 
 struct config *config_load(const char *path, struct file_set *files, struct report *report)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) text = file_set_read(files, path, CONFIG_MAX_BYTES, NULL, &error);
+    g_autoptr(GError) error = nullptr;
+    g_autoptr(GBytes) text = file_set_read(files, path, CONFIG_MAX_BYTES, nullptr, &error);
     if (text)
         return config_parse(path, text, report);
     report_error(report, (struct place){.file = path}, "%s", error->message);
-    return NULL;
+    return nullptr;
 }
 
 struct config *config_ref(struct config *config)
 {
-    return config ? g_atomic_rc_box_acquire(config) : NULL;
+    return config ? g_atomic_rc_box_acquire(config) : nullptr;
 }
 
 static void config_finish(gpointer data)

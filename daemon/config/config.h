@@ -13,7 +13,7 @@
 struct section {
     const struct section_type *type;
     const char *file;
-    char *name;  // NULL if it has none
+    char *name;  // null if it has none
     char *title; // "layer cars"
     int line;
     struct setting *settings; // one for each key of the type
@@ -23,12 +23,12 @@ struct section {
 
 struct display_config {
     struct section section;
-    char *device, *connector; // NULL for auto
+    char *device, *connector; // null for auto
     struct mode mode;
     int rotate;
     struct length margin;
-    GArray *hours; // of struct time_window; NULL for always
-    char **scenes; // NULL for all
+    GArray *hours; // of struct time_window; null for always
+    char **scenes; // null for all
     char *host;
     int place[AXES];
 };
@@ -44,8 +44,8 @@ struct scene_config {
     uint32_t background;
     enum color_mode color_mode;
     char *palette;
-    char **layers; // NULL for all
-    GArray *when;  // of struct time_window, or NULL
+    char **layers; // null for all
+    GArray *when;  // of struct time_window, or null
     int64_t duration_us, fade_us;
 };
 
@@ -56,7 +56,7 @@ struct art_config {
     struct transparent transparent;
     int frames;
     struct ratio fps;
-    GArray *cycles; // of struct cycle, or NULL
+    GArray *cycles; // of struct cycle, or null
     enum filter filter;
     struct speed speed[AXES];
 };
@@ -90,7 +90,7 @@ struct tile_config {
     struct art_config art;
     struct characters characters;
     char *charset;
-    GArray *codes; // of int, or NULL
+    GArray *codes; // of int, or null
     struct colors colors;
     struct ratio follow;
 };
@@ -105,7 +105,7 @@ struct input_config {
     struct section section;
     bool drag, console;
     struct action tap;
-    GArray *bindings; // or NULL
+    GArray *bindings; // or null
     int64_t idle_us;
 };
 
@@ -120,7 +120,7 @@ struct config {
     GPtrArray *layer_errors; // the problems that its layers' own keys have
 };
 
-// NULL if the file cannot be read, or is past a limit. A config whose report is fatal is good
+// null if the file cannot be read, or is past a limit. A config whose report is fatal is good
 // only for finding more.
 struct config *config_load(const char *path, struct file_set *files, struct report *report);
 // The same for text that stands in for the file at `path`.
@@ -128,7 +128,7 @@ struct config *config_parse(const char *path, GBytes *text, struct report *repor
 struct config *config_ref(struct config *config);
 void config_unref(struct config *config);
 
-// The section of that name, or NULL.
+// The section of that name, or null.
 void *sections_find(const GPtrArray *sections, const char *name);
 // For a name that was not found: as spelling_hint.
 char *sections_hint(const GPtrArray *sections, const char *name);
@@ -142,7 +142,7 @@ void config_visit_files(const struct config *config,
 
 static inline const struct wall_config *config_wall(const struct config *config)
 {
-    return config->walls->len > 0 ? config->walls->pdata[0] : NULL;
+    return config->walls->len > 0 ? config->walls->pdata[0] : nullptr;
 }
 
 static inline const struct input_config *config_input(const struct config *config)
@@ -150,7 +150,7 @@ static inline const struct input_config *config_input(const struct config *confi
     return config->inputs->pdata[0];
 }
 
-// A whole wall, which is NULL, shows every scene.
+// A whole wall, which is null, shows every scene.
 static inline bool display_config_shows(const struct display_config *display,
                                         const struct scene_config *scene)
 {
@@ -173,7 +173,7 @@ void section_visit_files(const struct section *section,
                          void (*visit)(void *data, struct place place, const char *path),
                          void *data);
 bool section_sets(const struct section *section, const char *key);
-// The first of these keys, which stand between spaces, that it sets; or NULL.
+// The first of these keys, which stand between spaces, that it sets; or null.
 const char *section_first_set(const struct section *section, const char *names);
-// The line of a key, or of the section's head if the key is NULL or not set.
+// The line of a key, or of the section's head if the key is null or not set.
 struct place section_place(const struct section *section, const char *key);

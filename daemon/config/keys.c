@@ -23,12 +23,12 @@ static const struct key display_keys[] = {
     {"host", &value_name, DISPLAY(host)},
     {"left", &value_wall_place, DISPLAY(place[X]), "0"},
     {"top", &value_wall_place, DISPLAY(place[Y]), "0"},
-    {0},
+    {},
 };
 
 static const struct key wall_keys[] = {
     {"size", &value_size, WALL(size)},
-    {0},
+    {},
 };
 
 static const struct key scene_keys[] = {
@@ -42,7 +42,7 @@ static const struct key scene_keys[] = {
     {"when", &value_time_window, SCENE(when), .repeats = true},
     {"duration", &value_interval, SCENE(duration_us), "30s"},
     {"fade", &value_duration, SCENE(fade_us), "500ms"},
-    {0},
+    {},
 };
 
 // clang-format off
@@ -87,7 +87,7 @@ static const struct key layer_keys[] = {
     {"opacity", &value_opacity, LAYER(opacity), "100%"},
     {"depth", &value_depth, LAYER(depth), "0"},
     {"tap", &value_action, LAYER(tap)},
-    {0},
+    {},
 };
 
 static const struct key tile_keys[] = {
@@ -97,7 +97,7 @@ static const struct key tile_keys[] = {
     {"codes", &value_codes, TILE(codes), .needs = "charset"},
     {"colors", &value_tile_colors, TILE(colors), .needs = "charset"},
     {"follow", &value_percent, TILE(follow), "100%"},
-    {0},
+    {},
 };
 
 static const struct key input_keys[] = {
@@ -106,20 +106,20 @@ static const struct key input_keys[] = {
     {BINDING_PREFIX "NAME", &value_bindings, INPUT(bindings)},
     {"idle", &value_interval, INPUT(idle_us), "60s"},
     {"console", &value_boolean, INPUT(console), "no"},
-    {0},
+    {},
 };
 
 #define KEPT_IN(type, list) sizeof(struct type), offsetof(struct config, list)
 
 const struct section_type section_types[] = {
-    {"display", NAME_OPTIONAL, 256, KEPT_IN(display_config, displays), NULL, display_keys},
+    {"display", NAME_OPTIONAL, 256, KEPT_IN(display_config, displays), nullptr, display_keys},
     {"wall", NAME_NEVER, 1, KEPT_IN(wall_config, walls), "size", wall_keys},
-    {"scene", NAME_OPTIONAL, MAX_SCENES, KEPT_IN(scene_config, scenes), NULL, scene_keys},
+    {"scene", NAME_OPTIONAL, MAX_SCENES, KEPT_IN(scene_config, scenes), nullptr, scene_keys},
     {"layer", NAME_ALWAYS, 256, KEPT_IN(layer_config, layers), "image fill " TEXT " map",
      layer_keys},
     {"tile", NAME_ALWAYS, 4096, KEPT_IN(tile_config, tiles), "char", tile_keys},
-    {"input", NAME_NEVER, 1, KEPT_IN(input_config, inputs), NULL, input_keys},
-    {0},
+    {"input", NAME_NEVER, 1, KEPT_IN(input_config, inputs), nullptr, input_keys},
+    {},
 };
 
 const struct key *section_type_key(const struct section_type *type, const char *name)
@@ -127,5 +127,5 @@ const struct key *section_type_key(const struct section_type *type, const char *
     for (const struct key *key = type->keys; key->name; key++)
         if (g_ascii_strcasecmp(key->name, name) == 0)
             return key;
-    return NULL;
+    return nullptr;
 }

@@ -4,7 +4,6 @@
 
 #include <glib.h>
 #include <ini.h>
-#include <stdbool.h>
 #include <string.h>
 
 #include "config/spaces.h"
@@ -52,7 +51,7 @@ static void read_head(struct reader *reader, char *line)
         reader->events->error(reader->data, reader->line,
                               end ? "a section's head stands alone on its line"
                                   : "this section's head lacks its closing ]");
-        reader->events->section(reader->data, reader->line, NULL, NULL);
+        reader->events->section(reader->data, reader->line, nullptr, nullptr);
         return;
     }
     *end = '\0';
@@ -61,7 +60,7 @@ static void read_head(struct reader *reader, char *line)
         space = g_utf8_next_char(space);
     const char *name = *space ? without_quotes(trim(g_utf8_next_char(space), is_invisible)) : "";
     *space = '\0';
-    reader->events->section(reader->data, reader->line, type, *name ? name : NULL);
+    reader->events->section(reader->data, reader->line, type, *name ? name : nullptr);
 }
 
 static char *next_line(char *buffer, int size, void *stream)
@@ -70,9 +69,9 @@ static char *next_line(char *buffer, int size, void *stream)
     if (reader->pending)
         reader->events->error(reader->data, reader->line,
                               "this line is not \"key = value\", a [section] or a comment");
-    reader->pending = NULL;
+    reader->pending = nullptr;
     if (!reader->lines[reader->line])
-        return NULL;
+        return nullptr;
     char *line = reader->lines[reader->line++];
     while (is_invisible(line))
         line = g_utf8_next_char(line);
@@ -85,8 +84,8 @@ static char *next_line(char *buffer, int size, void *stream)
     return buffer;
 }
 
-static int on_key(void *user, G_GNUC_UNUSED const char *section, const char *name,
-                  G_GNUC_UNUSED const char *cut_value)
+static int on_key(void *user, [[maybe_unused]] const char *section, const char *name,
+                  [[maybe_unused]] const char *cut_value)
 {
     struct reader *reader = user;
     char *separator = strpbrk(reader->pending, "=:");
@@ -97,7 +96,7 @@ static int on_key(void *user, G_GNUC_UNUSED const char *section, const char *nam
     char *value = g_ascii_strcasecmp(key, "text") == 0
                       ? trim(separator + 1, is_space)
                       : without_comment(trim(separator + 1, is_invisible));
-    reader->pending = NULL;
+    reader->pending = nullptr;
     reader->events->key(reader->data, reader->line, key, without_quotes(value));
     return 1;
 }

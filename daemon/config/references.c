@@ -66,7 +66,7 @@ static void check_scenes(const struct config *config, struct report *report)
         for (guint j = 0; j < config->displays->len && !shown; j++)
             shown = display_config_shows(config->displays->pdata[j], scene);
         if (!shown)
-            report_warning(report, section_place(&scene->section, NULL),
+            report_warning(report, section_place(&scene->section, nullptr),
                            "no display has this scene");
     }
 }
@@ -84,7 +84,7 @@ static void check_layers(const struct config *config, struct report *report)
                    g_strv_contains((const char *const *)scene->layers, section->name);
         }
         if (!used)
-            report_warning(report, section_place(section, NULL), "no scene has this layer");
+            report_warning(report, section_place(section, nullptr), "no scene has this layer");
     }
 }
 
@@ -98,7 +98,7 @@ static void check_displays(const struct config *config, struct report *report)
                     report);
         check_windows(display->hours, section_place(section, "hours"), report);
         if (!section->name && config->displays->len > 1)
-            report_error(report, section_place(section, NULL),
+            report_error(report, section_place(section, nullptr),
                          "needs a name beside other displays, as in [display left]");
         for (int axis = X; axis < AXES; axis++) {
             const char *key = axis == X ? "left" : "top";

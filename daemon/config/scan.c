@@ -7,9 +7,9 @@
 #include "config/color_names.h"
 #include "config/spaces.h"
 
-#define MAX_NUMBER 1000000
+#define MAX_NUMBER 1'000'000
 // Digits after the twelfth decimal move nothing by a pixel in a century.
-#define FINEST_DENOMINATOR INT64_C(1000000000000)
+#define FINEST_DENOMINATOR INT64_C(1'000'000'000'000)
 #define MINUS_SIGN "\u2212"
 
 static const char *skip_space(const char *at)

@@ -2,8 +2,6 @@
 // it finds what it is asked for.
 #pragma once
 
-#include <stdbool.h>
-
 #include "config/values.h"
 
 // 12, -0.75 or 1/3, up to a million either way.

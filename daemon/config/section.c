@@ -34,7 +34,7 @@ struct section *section_create(const struct section_type *type, const char *file
         .type = type,
         .file = file,
         .name = g_strdup(name),
-        .title = g_strjoin(" ", type->name, name, NULL),
+        .title = g_strjoin(" ", type->name, name, nullptr),
         .line = line,
         .settings = g_new0(struct setting, key_count + 1),
     };
@@ -55,21 +55,21 @@ void section_destroy(gpointer data)
     g_free(section);
 }
 
-// NULL unless the key is set.
+// null unless the key is set.
 static const struct setting *find_setting(const struct section *section, const char *name)
 {
-    const struct key *key = name ? section_type_key(section->type, name) : NULL;
-    return key && setting_of(section, key)->line ? setting_of(section, key) : NULL;
+    const struct key *key = name ? section_type_key(section->type, name) : nullptr;
+    return key && setting_of(section, key)->line ? setting_of(section, key) : nullptr;
 }
 
 bool section_sets(const struct section *section, const char *key)
 {
-    return find_setting(section, key) != NULL;
+    return find_setting(section, key) != nullptr;
 }
 
 static const char *layer_name_of(const struct section *section)
 {
-    return g_str_equal(section->type->name, "layer") ? section->name : NULL;
+    return g_str_equal(section->type->name, "layer") ? section->name : nullptr;
 }
 
 struct place section_place(const struct section *section, const char *key)
@@ -91,11 +91,11 @@ static char *hint_for_key(const struct section_type *type, const char *name)
         spelling_offer(&spelling, key->name);
     if (spelling.nearest && spelling.distance == 1)
         return spelling_hint(&spelling);
-    g_autoptr(GString) homes = g_string_new(NULL);
+    g_autoptr(GString) homes = g_string_new(nullptr);
     for (const struct section_type *other = section_types; other->name; other++)
         if (section_type_key(other, name))
             g_string_append_printf(homes, "%s[%s]", homes->len ? " or " : "", other->name);
-    return homes->len ? g_strconcat(" here; it belongs under ", homes->str, NULL)
+    return homes->len ? g_strconcat(" here; it belongs under ", homes->str, nullptr)
                       : spelling_hint(&spelling);
 }
 
@@ -105,7 +105,7 @@ static void resolve_path(const char *ini_file, char **path)
     if (g_path_is_absolute(*path) || g_str_equal(folder, "."))
         return;
     g_autofree char *relative = *path;
-    *path = g_build_filename(folder, relative, NULL);
+    *path = g_build_filename(folder, relative, nullptr);
 }
 
 static bool note_setting(struct setting *setting, const struct key *key, struct place place,
@@ -168,7 +168,7 @@ const char *section_first_set(const struct section *section, const char *names)
     for (char **name = list; *name; name++)
         if (section_sets(section, *name))
             return section_type_key(section->type, *name)->name;
-    return NULL;
+    return nullptr;
 }
 
 static void check_needs(struct section *section, const char *key, const char *needs,
@@ -177,7 +177,7 @@ static void check_needs(struct section *section, const char *key, const char *ne
     if (!needs || section_first_set(section, needs))
         return;
     g_auto(GStrv) list = g_strsplit(needs, " ", -1);
-    g_autoptr(GString) wanted = g_string_new(NULL);
+    g_autoptr(GString) wanted = g_string_new(nullptr);
     for (char **name = list; *name; name++)
         if (section_type_key(section->type, *name))
             g_string_append_printf(wanted, "%s\"%s\"", wanted->len ? " or " : "", *name);
@@ -204,7 +204,7 @@ void section_inherit(struct section *section, const struct section *defaults)
 
 void section_complete(struct section *section, struct report *report)
 {
-    check_needs(section, NULL, section->type->needs, report);
+    check_needs(section, nullptr, section->type->needs, report);
     for (const struct key *key = section->type->keys; key->name; key++) {
         if (!setting_of(section, key)->line) {
             if (key->fallback)
@@ -212,7 +212,7 @@ void section_complete(struct section *section, struct report *report)
             continue;
         }
         check_needs(section, key->name, key->needs, report);
-        const char *rival = key->excludes ? section_first_set(section, key->excludes) : NULL;
+        const char *rival = key->excludes ? section_first_set(section, key->excludes) : nullptr;
         if (rival) {
             report_error(report, section_place(section, key->name),
                          "cannot stand beside \"%s\" on line %d; keep one of them", rival,
@@ -264,7 +264,7 @@ void *sections_find(const GPtrArray *sections, const char *name)
     for (guint i = 0; i < sections->len; i++)
         if (g_strcmp0(((const struct section *)sections->pdata[i])->name, name) == 0)
             return sections->pdata[i];
-    return NULL;
+    return nullptr;
 }
 
 char *sections_hint(const GPtrArray *sections, const char *name)

@@ -19,10 +19,10 @@ static bool parse_duration(const char *text, void *value)
         const char *name;
         int64_t microseconds;
     } units[] = {{.name = "ms", .microseconds = 1000},
-                 {.name = "min", .microseconds = 60000000},
+                 {.name = "min", .microseconds = 60'000'000},
                  {.name = "h", .microseconds = 3600000000},
-                 {.name = "s", .microseconds = 1000000},
-                 {.name = "", .microseconds = 1000000}};
+                 {.name = "s", .microseconds = 1'000'000},
+                 {.name = "", .microseconds = 1'000'000}};
     struct ratio amount;
     if (!scan_number(&text, &amount) || amount.numerator < 0)
         return false;

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <string.h>
 
 static inline bool is_space(const char *at)

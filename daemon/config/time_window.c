@@ -53,7 +53,7 @@ static bool scan_date(const char **at, guint32 *julian)
         return false;
     *julian = G_DATE_BAD_JULIAN;
     if (g_date_valid_dmy((GDateDay)day, (GDateMonth)month, (GDateYear)year)) {
-        GDate date = {0};
+        GDate date = {};
         g_date_set_dmy(&date, (GDateDay)day, (GDateMonth)month, (GDateYear)year);
         *julian = g_date_get_julian(&date);
     }
@@ -94,7 +94,7 @@ static const char *fault_of_dates(const struct time_window *window)
         return "its last date is before its first";
     for (guint32 day = 0; day < DAYS_A_WEEK; day++)
         if (starts_on(window, window->first_day + day))
-            return NULL;
+            return nullptr;
     return "none of its dates falls on one of its days";
 }
 
@@ -104,10 +104,10 @@ static const char *fault_of_times(const struct time_window *window)
         return "a day runs from 00:00 to 24:00, and a night is written like 18:00-02:00";
     return window->start_minute == window->end_minute
                ? "it ends when it starts; a whole day is 00:00-24:00"
-               : NULL;
+               : nullptr;
 }
 
-// Returns NULL, MALFORMED, or why a window that is well formed makes no sense.
+// Returns null, MALFORMED, or why a window that is well formed makes no sense.
 static const char *read_window(const char *text, struct time_window *window)
 {
     *window = (struct time_window){
@@ -120,7 +120,7 @@ static const char *read_window(const char *text, struct time_window *window)
     bool never = scan_word(&text, "never");
     if (never || scan_word(&text, "always")) {
         window->days = never ? 0 : EVERY_DAY;
-        return scan_end(&text) ? NULL : MALFORMED;
+        return scan_end(&text) ? nullptr : MALFORMED;
     }
     if (scan_end(&text) || !scan_days(&text, &window->days))
         return MALFORMED;
@@ -145,13 +145,13 @@ bool time_window_parse(const char *text, struct time_window *window)
 
 const char *time_window_fault(const char *text)
 {
-    const char *fault = read_window(text, &(struct time_window){0});
-    return fault && *fault ? fault : NULL;
+    const char *fault = read_window(text, &(struct time_window){});
+    return fault && *fault ? fault : nullptr;
 }
 
 static guint32 julian_day(const struct tm *local)
 {
-    GDate date = {0};
+    GDate date = {};
     g_date_set_dmy(&date, (GDateDay)local->tm_mday, (GDateMonth)(local->tm_mon + 1),
                    (GDateYear)(local->tm_year + 1900));
     return g_date_get_julian(&date);

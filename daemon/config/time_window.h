@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <time.h>
 
 struct time_window {
@@ -13,7 +12,7 @@ struct time_window {
 };
 
 bool time_window_parse(const char *text, struct time_window *window);
-// Why the text does not parse, if there is more to say than that; otherwise NULL.
+// Why the text does not parse, if there is more to say than that; otherwise null.
 const char *time_window_fault(const char *text);
 bool time_windows_hold(const GArray *windows, const struct tm *local);
 // Whether they all have dates, and none will open again.

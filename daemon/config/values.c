@@ -28,7 +28,7 @@ void value_append(GArray **array, const void *element, guint size)
 
 static bool parse_string(const char *text, void *value)
 {
-    *(char **)value = *text ? g_strdup(text) : NULL;
+    *(char **)value = *text ? g_strdup(text) : nullptr;
     return *text;
 }
 
@@ -343,7 +343,7 @@ static bool parse_characters(const char *text, void *value)
     *(struct characters *)value = (struct characters){
         .columns = columns,
         .rows = (int)g_strv_length(rows),
-        .cells = g_utf8_to_ucs4_fast(joined, -1, NULL),
+        .cells = g_utf8_to_ucs4_fast(joined, -1, nullptr),
     };
     return true;
 }
@@ -369,11 +369,12 @@ static bool parse_codes(const char *text, void *value)
         guint64 code;
         if (!**word)
             continue;
-        if (!g_ascii_string_to_unsigned(digits, hexadecimal ? 16 : 10, 0, UINT16_MAX, &code, NULL))
+        if (!g_ascii_string_to_unsigned(digits, hexadecimal ? 16 : 10, 0, UINT16_MAX, &code,
+                                        nullptr))
             return false;
         value_append(value, &(int){(int)code}, sizeof(int));
     }
-    return *(GArray **)value != NULL;
+    return *(GArray **)value != nullptr;
 }
 
 const struct value_type value_codes = {
@@ -417,7 +418,7 @@ static bool parse_keyword(const char *const *keywords, const char *text, void *v
 static char *hint_for(const struct value_type *type, const char *text)
 {
     const char *rest = text;
-    if (type != &value_codes && scan_number(&rest, &(struct ratio){0}) && rest[0] == ',' &&
+    if (type != &value_codes && scan_number(&rest, &(struct ratio){}) && rest[0] == ',' &&
         g_ascii_isdigit(rest[1]))
         return g_strdup("; numbers take a decimal point, and no comma");
     // The first word that is nearly right, and not quite.
@@ -437,8 +438,8 @@ static char *hint_for(const struct value_type *type, const char *text)
 char *value_parse(const struct value_type *type, const char *text, void *value)
 {
     if (type->parse ? type->parse(text, value) : parse_keyword(type->keywords, text, value))
-        return NULL;
-    const char *fault = type->fault ? type->fault(text) : NULL;
+        return nullptr;
+    const char *fault = type->fault ? type->fault(text) : nullptr;
     if (fault)
         return g_strdup_printf("\"%s\" is not %s: %s", text, type->noun, fault);
     g_autofree char *hint = hint_for(type, text);

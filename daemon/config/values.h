@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 #include "base/key.h"
 #include "base/ratio.h"
@@ -70,7 +69,7 @@ struct value_type {
     bool (*parse)(const char *text, void *value);
     const char *const *keywords; // without a parser, the value is the keyword's position
     void (*finish)(void *value);
-    const char *(*fault)(const char *text); // what to say in place of the advice, or NULL
+    const char *(*fault)(const char *text); // what to say in place of the advice, or null
     bool has_colors;                        // whose names may be misspelt
 };
 
@@ -83,14 +82,14 @@ extern const struct value_type value_duration, value_interval, value_boolean, va
     value_names, value_text, value_clock, value_outline, value_depth, value_wall_place,
     value_action, value_align;
 
-// Returns NULL, or why the text is no such value; the caller frees that.
+// Returns null, or why the text is no such value; the caller frees that.
 char *value_parse(const struct value_type *type, const char *text, void *value);
 
 // For the types' own use.
 #define KEYWORDS(...)                                                                              \
     .keywords = (const char *const[])                                                              \
     {                                                                                              \
-        __VA_ARGS__, NULL                                                                          \
+        __VA_ARGS__, nullptr                                                                       \
     }
 void value_append(GArray **array, const void *element, guint size);
 void value_finish_array(void *value);

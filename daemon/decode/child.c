@@ -18,25 +18,25 @@
 #define DEFAULT_SECONDS 20
 #define MAX_SECONDS 3600
 // On top of that. A Raspberry Pi 3 is several times as fast.
-#define PIXELS_A_SECOND 2000000
+#define PIXELS_A_SECOND 2'000'000
 #define LOG_BYTES 4096
 #define COPY_BYTES ((size_t)4 << 20)
 #define SIZE_SEALS (F_SEAL_GROW | F_SEAL_SHRINK | F_SEAL_SEAL)
 
-G_STATIC_ASSERT(sizeof(struct decoder_message) <= PIPE_BUF);
+static_assert(sizeof(struct decoder_message) <= PIPE_BUF);
 
 // Beside the running program in a build tree, and else where it was installed along with it.
 static char *find_program(const char *name)
 {
     const char *chosen = g_getenv("PARALLAXD_DECODERS");
     if (chosen)
-        return g_build_filename(chosen, name, NULL);
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+        return g_build_filename(chosen, name, nullptr);
+    g_autofree char *self = g_file_read_link("/proc/self/exe", nullptr);
     g_autofree char *folder = g_path_get_dirname(self ? self : ".");
-    g_autofree char *beside = g_build_filename(folder, name, NULL);
+    g_autofree char *beside = g_build_filename(folder, name, nullptr);
     if (g_file_test(beside, G_FILE_TEST_IS_EXECUTABLE))
         return g_steal_pointer(&beside);
-    return g_build_filename(folder, DECODERS_FROM_BINDIR, name, NULL);
+    return g_build_filename(folder, DECODERS_FROM_BINDIR, name, nullptr);
 }
 
 // Out of the way of the numbers that the child is given.
@@ -98,7 +98,7 @@ static bool spawn(struct child *child, const char *program, const char *path,
     posix_spawnattr_setsigmask(&attributes, &none);
     // In a group of its own, it is spared the signals that a terminal means for its parent.
     posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETPGROUP);
-    char *const arguments[] = {(char *)program, (char *)path, NULL};
+    char *const arguments[] = {(char *)program, (char *)path, nullptr};
     int cause = posix_spawn(&child->pid, program, &actions, &attributes, arguments, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&actions);
@@ -162,7 +162,7 @@ static int kill_and_reap(struct child *child)
     struct ending *ending = g_new(struct ending, 1);
     *ending = (struct ending){.pid = child->pid};
     child->pid = 0;
-    if (!detached_finish(detached_start(name, reap, g_free, ending), NULL))
+    if (!detached_finish(detached_start(name, reap, g_free, ending), nullptr))
         return W_EXITCODE(0, SIGKILL);
     int status = ending->status;
     g_free(ending);
@@ -218,7 +218,7 @@ bool child_cap_memory(struct child *child, uint64_t bytes, GError **error)
     struct rlimit limit;
     getrlimit(RLIMIT_DATA, &limit);
     limit.rlim_cur = (rlim_t)MIN(bytes, limit.rlim_max);
-    return prlimit(child->pid, RLIMIT_DATA, &limit, NULL) == 0 ||
+    return prlimit(child->pid, RLIMIT_DATA, &limit, nullptr) == 0 ||
            fail(error, "its decoder's memory cannot be capped: %s", g_strerror(errno));
 }
 
@@ -227,7 +227,7 @@ void child_set_deadline(struct child *child, uint64_t pixels)
     const char *chosen = g_getenv("PARALLAXD_DECODE_SECONDS");
     guint64 seconds = DEFAULT_SECONDS;
     if (chosen)
-        g_ascii_string_to_unsigned(chosen, 10, 1, MAX_SECONDS, &seconds, NULL);
+        g_ascii_string_to_unsigned(chosen, 10, 1, MAX_SECONDS, &seconds, nullptr);
     child->allowed_us = (int64_t)(seconds + pixels / PIXELS_A_SECOND) * G_USEC_PER_SEC;
     child->deadline_us = g_get_monotonic_time() + child->allowed_us;
 }

@@ -48,7 +48,7 @@ static bool charge(struct decoding *decoding, uint64_t bytes, GError **error)
 {
     uint64_t from_spare = MIN(bytes, decoding->spare_bytes);
     uint64_t from_budget = bytes - from_spare;
-    if (!memory_reserve(from_budget, NULL)) {
+    if (!memory_reserve(from_budget, nullptr)) {
         uint64_t whole = decoding->charged_bytes + from_budget;
         stop(decoding);
         return memory_refuse(MAX(whole, from_budget), error);
@@ -73,7 +73,7 @@ static bool grant_memory(struct decoding *decoding, uint64_t bytes, GError **err
     }
     if (!cap_memory(decoding, error))
         return false;
-    child_answer(&decoding->child, (struct decoder_answer){0});
+    child_answer(&decoding->child, (struct decoder_answer){});
     return true;
 }
 
@@ -117,7 +117,7 @@ static bool add_link(GArray *links, const struct decoder_message *message, GErro
         .digest = message->digest,
     };
     g_array_append_val(links, link);
-    g_autofree char *between_slashes = g_strconcat("/", link.path, "/", NULL);
+    g_autofree char *between_slashes = g_strconcat("/", link.path, "/", nullptr);
     return (!g_path_is_absolute(link.path) && !strstr(between_slashes, "/../")) ||
            reject_message(error);
 }
@@ -200,7 +200,7 @@ struct decoding *decoding_start(GBytes *contents, const struct decode_request *r
     g_autoptr(GBytes) taken = contents;
     enum format format;
     if (!format_recognise(contents, &format, error))
-        return NULL;
+        return nullptr;
     size_t size;
     const void *data = g_bytes_get_data(contents, &size);
     DECODING_SCOPED struct decoding *decoding = g_new(struct decoding, 1);
@@ -213,7 +213,7 @@ struct decoding *decoding_start(GBytes *contents, const struct decode_request *r
     g_clear_pointer(&taken, g_bytes_unref);
     if (!started || !reserve_start(decoding, format, size, request->concurrent, error) ||
         !grant_memory(decoding, 0, error) || !receive_header(decoding, error))
-        return NULL;
+        return nullptr;
     return g_steal_pointer(&decoding);
 }
 
@@ -255,14 +255,14 @@ static struct image *read_frame(struct decoding *decoding, bool is_last, GError 
     IMAGE_SCOPED struct image *image =
         image_create_like(&model, 1, header->palette_size > 0, error);
     if (!image)
-        return NULL;
+        return nullptr;
     size_t count = image_frame_pixels(image), bytes = (size_t)picture_color_bytes(header);
     if (!child_read_frame(child, image->pixels, 0, bytes, is_last, error) ||
         (image->indices && !child_read_frame(child, image->indices, bytes, count, is_last, error)))
-        return NULL;
+        return nullptr;
     if (header->has_only_indices)
         image_look_up(image);
-    return orientation_apply(image, header->orientation, error) ? g_steal_pointer(&image) : NULL;
+    return orientation_apply(image, header->orientation, error) ? g_steal_pointer(&image) : nullptr;
 }
 
 struct image *decoding_next_frame(struct decoding *decoding, int *delay_ms, GError **error)
@@ -270,16 +270,16 @@ struct image *decoding_next_frame(struct decoding *decoding, int *delay_ms, GErr
     const struct picture_header *header = &decoding->header;
     g_assert(decoding->frames_read < header->frame_count);
     if (decoding->frames_read == 0 && !share_frame(decoding, error))
-        return NULL;
+        return nullptr;
     // A JPEG may be reduced to an eighth each way, and all of it has to be read.
     uint64_t stored = (uint64_t)header->size[X] * (uint64_t)header->size[Y];
     uint64_t natural = (uint64_t)(header->natural_size[X] * header->natural_size[Y]);
     child_set_deadline(&decoding->child, header->is_photo ? MIN(natural, 64 * stored) : stored);
-    child_answer(&decoding->child, (struct decoder_answer){0});
+    child_answer(&decoding->child, (struct decoder_answer){});
 
     struct decoder_message message;
     if (!receive(decoding, DECODER_FRAME, &message, error))
-        return NULL;
+        return nullptr;
     *delay_ms = CLAMP(message.delay_ms, 1, MAX_DELAY_MS);
     decoding->frames_read++;
     return read_frame(decoding, decoding->frames_read == header->frame_count, error);
@@ -289,5 +289,5 @@ struct image *decode_first_frame(GBytes *contents, const char *path, GError **er
 {
     DECODING_SCOPED struct decoding *decoding =
         decoding_start(contents, &(struct decode_request){.path = path}, error);
-    return decoding ? decoding_next_frame(decoding, &(int){0}, error) : NULL;
+    return decoding ? decoding_next_frame(decoding, &(int){0}, error) : nullptr;
 }

@@ -13,7 +13,7 @@ struct size_hint {
 
 struct decode_request {
     const char *path;             // links in the file start from its folder
-    const struct size_hint *hint; // may be NULL
+    const struct size_hint *hint; // may be null
     bool concurrent;              // others are being decoded, so it starts only with room to spare
 };
 

@@ -52,7 +52,7 @@ static const struct signature *find_signature(const char *data, size_t size)
             memcmp(data + each->offset, each->magic, each->length) == 0)
             return each;
     }
-    return NULL;
+    return nullptr;
 }
 
 static bool starts_like_xml(const char *data, size_t size)

@@ -31,7 +31,7 @@ struct picture_header {
     uint32_t palette[PALETTE_CAPACITY];
 };
 
-enum decoder_message_type {
+enum decoder_message_type : uint32_t {
     // These are answered.
     DECODER_SIZE,   // how large will a picture of `natural_size` be shown?
     DECODER_MEMORY, // it needs `bytes` in all, beside the frame
@@ -49,7 +49,7 @@ enum decoder_message_type {
 
 // It is small enough to go down a pipe in one piece.
 struct decoder_message {
-    uint32_t type;
+    enum decoder_message_type type;
     union {
         double natural_size[AXES];
         uint64_t bytes;

@@ -20,10 +20,10 @@ struct console *console_take(void)
     unsigned device;
     int fd = open("/dev/tty", O_RDWR | O_CLOEXEC | O_NOCTTY);
     if (fd < 0)
-        return NULL;
+        return nullptr;
     if (ioctl(fd, VT_GETSTATE, &state) != 0 || ioctl(fd, TIOCGDEV, &device) != 0) {
         close(fd);
-        return NULL;
+        return nullptr;
     }
     struct console *console = g_new(struct console, 1);
     *console = (struct console){.fd = fd, .own = (int)minor(device), .previous = state.v_active};

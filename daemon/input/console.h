@@ -3,15 +3,14 @@
 #pragma once
 
 #include <signal.h>
-#include <stdbool.h>
 #include <stdint.h>
 
 #define CONSOLE_LEAVE_SIGNAL ((uint32_t)SIGRTMIN) // answer with console_allow_switch
 #define CONSOLE_RETURN_SIGNAL ((uint32_t)SIGRTMIN + 1)
 
-// NULL if there is none.
+// null if there is none.
 struct console *console_take(void);
-// Takes NULL too.
+// Takes null too.
 void console_give_back(struct console *console);
 // A muted console also ignores a keyboard that is not grabbed: one that was just plugged in, or any
 // after a crash. It stays muted until it is given back.

@@ -15,12 +15,12 @@ struct devices {
     struct libinput *libinput;
     void (*on_event)(void *data, const struct user_event *event);
     void *data;
-    struct libinput_device *pressing; // NULL if nothing is down
+    struct libinput_device *pressing; // null if nothing is down
     int slot;
     bool held[KEY_CNT];
 };
 
-static int open_device(const char *path, int flags, G_GNUC_UNUSED void *data)
+static int open_device(const char *path, int flags, [[maybe_unused]] void *data)
 {
     int fd = open(path, flags | O_CLOEXEC);
     if (fd < 0)
@@ -29,7 +29,7 @@ static int open_device(const char *path, int flags, G_GNUC_UNUSED void *data)
     return fd;
 }
 
-static void close_device(int fd, G_GNUC_UNUSED void *data)
+static void close_device(int fd, [[maybe_unused]] void *data)
 {
     close(fd);
 }
@@ -43,7 +43,7 @@ struct devices *devices_create(void (*on_event)(void *data, const struct user_ev
     };
     struct devices *devices = g_new0(struct devices, 1);
     struct udev *udev = udev_new();
-    devices->libinput = libinput_udev_create_context(&interface, NULL, udev);
+    devices->libinput = libinput_udev_create_context(&interface, nullptr, udev);
     devices->on_event = on_event;
     devices->data = data;
     udev_unref(udev);
@@ -51,7 +51,7 @@ struct devices *devices_create(void (*on_event)(void *data, const struct user_ev
         return devices;
     error_set(error, "cannot watch for input devices: %s", g_strerror(errno));
     devices_destroy(devices);
-    return NULL;
+    return nullptr;
 }
 
 void devices_destroy(struct devices *devices)
@@ -77,7 +77,7 @@ static bool follow(struct devices *devices, struct libinput_device *device, int 
     if (devices->pressing != device || devices->slot != slot)
         return !devices->pressing && slot == BUTTON_SLOT && event->kind == EVENT_MOVE;
     if (event->kind == EVENT_RELEASE || event->kind == EVENT_CANCEL)
-        devices->pressing = NULL;
+        devices->pressing = nullptr;
     return true;
 }
 

@@ -1,7 +1,6 @@
 #include "input/keyboard.h"
 
 #include <libevdev/libevdev.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <unistd.h>
 
@@ -25,7 +24,7 @@ static void release_held_keys(const struct libevdev *device, int fd)
 
 void keyboard_grab(int fd)
 {
-    struct libevdev *device = NULL;
+    struct libevdev *device = nullptr;
     if (libevdev_new_from_fd(fd, &device) == 0 && can_type(device)) {
         release_held_keys(device, fd);
         libevdev_grab(device, LIBEVDEV_GRAB);

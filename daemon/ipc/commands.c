@@ -13,7 +13,7 @@ struct request {
 
 static void run_status(const struct request *request)
 {
-    client_reply(request->client, status_describe(request->status), NULL);
+    client_reply(request->client, status_describe(request->status), nullptr);
 }
 
 static void run_reload(const struct request *request)
@@ -28,7 +28,7 @@ void commands_answer_reload(void *client, const char *error, const char *warning
         protocol_add_string(reply, "failure", error);
     else
         protocol_add_string(reply, "warnings", warnings);
-    client_reply(client, reply, NULL);
+    client_reply(client, reply, nullptr);
 }
 
 static void run_screenshot(const struct request *request)
@@ -64,7 +64,7 @@ static void run_show(const struct request *request)
     }
     g_autofree char *hint = spelling_hint(&spelling);
     if (found)
-        client_reply(request->client, NULL, NULL);
+        client_reply(request->client, nullptr, nullptr);
     else
         client_fail(request->client, "there is no scene \"%s\" to show%s", spelling.word, hint);
 }
@@ -100,7 +100,7 @@ static const struct command *find_command(const char *name)
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
         if (g_strcmp0(name, commands[i].name) == 0)
             return &commands[i];
-    return NULL;
+    return nullptr;
 }
 
 static void run(const struct command *command, const struct request *request)
@@ -113,7 +113,7 @@ static void run(const struct command *command, const struct request *request)
         command->tell(&player_sync(request->players->pdata[i])->sequencer);
         player_wake(request->players->pdata[i]);
     }
-    client_reply(request->client, NULL, NULL);
+    client_reply(request->client, nullptr, nullptr);
 }
 
 void commands_handle(void *data, struct client *client, json_object *members)

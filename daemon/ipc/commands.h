@@ -14,5 +14,5 @@ struct command_host {
 
 // `data` is the host.
 void commands_handle(void *data, struct client *client, json_object *members);
-// `error` is NULL if the file was accepted, and `warnings` may be.
+// `error` is null if the file was accepted, and `warnings` may be.
 void commands_answer_reload(void *client, const char *error, const char *warnings);

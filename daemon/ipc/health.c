@@ -27,7 +27,7 @@ static void check_unused_layers(const struct config *config, struct report *repo
 static void check_display(const struct player *player, bool is_due, struct report *report)
 {
     const struct section *section = &player_playlist(player)->target.display->section;
-    struct place place = section_place(section, NULL);
+    struct place place = section_place(section, nullptr);
     if (is_due && !player->output)
         report_error(report, place, "is dark, and waits: %s", player->remark);
     else if (is_due && player->stalled)

@@ -13,10 +13,10 @@ char *protocol_default_socket(void)
 {
     const char *service_folder = g_getenv("RUNTIME_DIRECTORY");
     if (service_folder)
-        return g_build_filename(service_folder, SOCKET_NAME, NULL);
+        return g_build_filename(service_folder, SOCKET_NAME, nullptr);
     if (geteuid() == 0)
         return g_strdup(protocol_service_socket);
-    return g_build_filename(g_get_user_runtime_dir(), SOCKET_NAME, NULL);
+    return g_build_filename(g_get_user_runtime_dir(), SOCKET_NAME, nullptr);
 }
 
 bool protocol_address(struct sockaddr_un *address, const char *path, GError **error)
@@ -47,7 +47,7 @@ json_object *protocol_parse(const char *text, size_t length)
 {
     json_tokener *tokener = json_tokener_new();
     if (!tokener)
-        return NULL;
+        return nullptr;
     json_tokener_set_flags(tokener, JSON_TOKENER_STRICT | JSON_TOKENER_VALIDATE_UTF8);
     json_object *message = json_tokener_parse_ex(tokener, text, (int)length);
     json_tokener_free(tokener);
@@ -59,19 +59,19 @@ json_object *protocol_parse(const char *text, size_t length)
 char *protocol_format(json_object *message)
 {
     return g_strconcat(json_object_to_json_string_ext(message, JSON_C_TO_STRING_NOSLASHESCAPE),
-                       "\n", NULL);
+                       "\n", nullptr);
 }
 
 const char *protocol_string(json_object *message, const char *name)
 {
     json_object *member = json_object_object_get(message, name);
-    return json_object_is_type(member, json_type_string) ? json_object_get_string(member) : NULL;
+    return json_object_is_type(member, json_type_string) ? json_object_get_string(member) : nullptr;
 }
 
 void protocol_add_string(json_object *message, const char *name, const char *text)
 {
-    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : NULL;
-    json_object_object_add(message, name, valid ? json_object_new_string(valid) : NULL);
+    g_autofree char *valid = text ? g_utf8_make_valid(text, -1) : nullptr;
+    json_object_object_add(message, name, valid ? json_object_new_string(valid) : nullptr);
 }
 
 void protocol_add_integer(json_object *message, const char *name, int64_t value)

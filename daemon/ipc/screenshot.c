@@ -26,7 +26,7 @@ static void finish_picture(void *data)
 {
     struct screenshot *shot = data;
     if (!shot->copied)
-        snapshot_draw(&shot->snapshot, shot->frame.scene ? &shot->frame : NULL);
+        snapshot_draw(&shot->snapshot, shot->frame.scene ? &shot->frame : nullptr);
     shot->picture = snapshot_picture(&shot->snapshot);
     g_clear_pointer(&shot->frame.scene, scene_state_destroy);
     g_clear_pointer(&shot->frame.fading, scene_state_destroy);
@@ -43,7 +43,7 @@ static void answer(void *data)
     protocol_add_integer(reply, "height", picture->height);
     json_object *files = json_object_new_array();
     for (guint i = 0; i < shot->files->len; i++) {
-        g_autofree char *uri = g_filename_to_uri(shot->files->pdata[i], NULL, NULL);
+        g_autofree char *uri = g_filename_to_uri(shot->files->pdata[i], nullptr, nullptr);
         json_object_array_add(files, json_object_new_string(uri ? uri : ""));
     }
     json_object_object_add(reply, "files", files);
@@ -65,7 +65,7 @@ static void copy_frame(struct screenshot *shot, const struct player *player)
 static void on_drawn(void *data, struct player *player)
 {
     struct screenshot *shot = data;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (!player->output)
         error_set(&error, "no display is showing anything");
     else

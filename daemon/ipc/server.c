@@ -84,7 +84,7 @@ void client_fail(struct client *client, const char *format, ...)
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    client_reply(client, failure(text), NULL);
+    client_reply(client, failure(text), nullptr);
 }
 
 static void client_receive(struct client *client, int fd)
@@ -104,7 +104,7 @@ static void client_receive(struct client *client, int fd)
     timer_stop(&client->timeout);
     sd_event_source_set_enabled(client->source, SD_EVENT_OFF);
     g_autoptr(json_object) request =
-        end ? protocol_parse(client->request, (size_t)(end - client->request)) : NULL;
+        end ? protocol_parse(client->request, (size_t)(end - client->request)) : nullptr;
     if (request)
         client->server->on_request(client->server->data, client, request);
     else
@@ -112,8 +112,8 @@ static void client_receive(struct client *client, int fd)
                     PROTOCOL_MAX_REQUEST);
 }
 
-static int on_client_ready(G_GNUC_UNUSED sd_event_source *source, int fd,
-                           G_GNUC_UNUSED uint32_t events, void *data)
+static int on_client_ready([[maybe_unused]] sd_event_source *source, int fd,
+                           [[maybe_unused]] uint32_t events, void *data)
 {
     struct client *client = data;
     if (client->state == CLIENT_ASKING)
@@ -141,14 +141,14 @@ static const char *reason_to_refuse(struct server *server, int fd)
     if (getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) != 0 ||
         (peer.uid != 0 && peer.uid != geteuid()))
         return "only root and the daemon's own user may control it";
-    return make_room(server) ? NULL : "the daemon has too many requests under way; try again";
+    return make_room(server) ? nullptr : "the daemon has too many requests under way; try again";
 }
 
-static int on_connection(G_GNUC_UNUSED sd_event_source *source, int listener,
-                         G_GNUC_UNUSED uint32_t events, void *data)
+static int on_connection([[maybe_unused]] sd_event_source *source, int listener,
+                         [[maybe_unused]] uint32_t events, void *data)
 {
     struct server *server = data;
-    int fd = accept4(listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
+    int fd = accept4(listener, nullptr, nullptr, SOCK_CLOEXEC | SOCK_NONBLOCK);
     if (fd < 0)
         return 0;
     const char *refusal = reason_to_refuse(server, fd);

@@ -15,6 +15,6 @@ struct server *server_create(sd_event *loop, const char *path,
                              void *data, GError **error);
 void server_destroy(struct server *server);
 
-// Takes the reply, or NULL for an empty one, and the pixels, if any. The client is gone afterwards.
+// Takes the reply, or null for an empty one, and the pixels, if any. The client is gone afterwards.
 void client_reply(struct client *client, json_object *reply, GBytes *pixels);
 void client_fail(struct client *client, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -56,7 +56,7 @@ static json_object *describe_display(const struct player *player)
 
 static char *describe_output(const char *name, const struct output *output, const char *remark)
 {
-    g_autofree char *prefix = name ? g_strconcat(name, ": ", NULL) : g_strdup("");
+    g_autofree char *prefix = name ? g_strconcat(name, ": ", nullptr) : g_strdup("");
     if (!output)
         return g_strdup_printf("%swaiting for a display: %s", prefix, remark);
     const struct panel *panel = &output->panel;
@@ -91,7 +91,7 @@ static json_object *describe_problems(const struct status *status)
     for (guint i = 0; i < problems->len; i++) {
         const struct problem *problem = problems->pdata[i];
         g_autofree char *message =
-            g_strconcat(problem->location, problem->subject, problem->message, NULL);
+            g_strconcat(problem->location, problem->subject, problem->message, nullptr);
         json_object *object = json_object_new_object();
         protocol_add_string(object, "severity",
                             problem->kind == PROBLEM_WARNING ? "warning" : "error");
@@ -111,7 +111,7 @@ json_object *status_describe(const struct status *status)
         if (player->output) {
             json_object_array_add(displays, describe_display(player));
         } else {
-            g_autofree char *text = describe_output(player->name, NULL, player->remark);
+            g_autofree char *text = describe_output(player->name, nullptr, player->remark);
             json_object_array_add(waiting, json_object_new_string(text));
         }
     }
@@ -138,18 +138,18 @@ static const struct layer *find_broken_layer(const GPtrArray *players)
             if (layer_is_broken(each.layer))
                 return each.layer;
     }
-    return NULL;
+    return nullptr;
 }
 
 char *status_summary(const struct status *status)
 {
-    GString *summary = g_string_new(NULL);
+    GString *summary = g_string_new(nullptr);
     for (guint i = 0; i < status->players->len; i++) {
         const struct player *player = status->players->pdata[i];
         g_autofree char *text = describe_output(player->name, player->output, player->remark);
         g_string_append_printf(summary, "%s%s", i ? "; " : "", text);
     }
-    g_auto(GStrv) problems = status->error ? report_rank_lines(status->error) : NULL;
+    g_auto(GStrv) problems = status->error ? report_rank_lines(status->error) : nullptr;
     if (problems)
         g_string_append_printf(summary, "; rejected %s", problems[0]);
     else if (find_broken_layer(status->players))

@@ -7,7 +7,7 @@
 // All of it is borrowed.
 struct status {
     const char *file, *kernels, *showing;
-    const char *sha256, *error;  // may be NULL
+    const char *sha256, *error;  // may be null
     const GPtrArray *rejections; // the problems behind that error
     int64_t reloads, uptime_ns;
     const GPtrArray *players;

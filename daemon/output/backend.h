@@ -5,8 +5,8 @@
 
 // One display that the INI file asks for, and what has been found for it.
 struct head {
-    char *name;               // of its section; may be NULL
-    char *device, *connector; // NULL for any
+    char *name;               // of its section; may be null
+    char *device, *connector; // null for any
     struct panel mode;        // what is 0 is left open
     int refusals;             // how often the card would not set the mode that was found
     struct output *previous;  // it becomes `output` if it is still the right one
@@ -20,7 +20,7 @@ struct head {
 
 struct backend {
     // Finds an output for each head. It runs on a worker, and changes nothing on a screen. `held`
-    // lists the cards that the last search returned, or is NULL, and the result those to hold from
+    // lists the cards that the last search returned, or is null, and the result those to hold from
     // now on: while a card is held, the console stays off it.
     GPtrArray *(*search)(const struct backend *backend, const GPtrArray *held, struct head *heads,
                          size_t count);
@@ -40,5 +40,5 @@ struct backend backend_virtual(struct output *(*create)(const char *name, const 
 
 static inline bool backend_is_virtual(const struct backend *backend)
 {
-    return backend->create != NULL;
+    return backend->create != nullptr;
 }

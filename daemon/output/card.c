@@ -8,8 +8,8 @@
 
 char **card_list_paths(void)
 {
-    glob_t found = {0};
-    bool any = glob(DRM_DIR_NAME "/card[0-9]*", 0, NULL, &found) == 0;
+    glob_t found = {};
+    bool any = glob(DRM_DIR_NAME "/card[0-9]*", 0, nullptr, &found) == 0;
     char **paths = any ? g_strdupv(found.gl_pathv) : g_new0(char *, 1);
     globfree(&found);
     return paths;
@@ -41,7 +41,7 @@ struct card *card_open(const char *path, GError **error)
         return card;
     }
     card_unref(card);
-    return NULL;
+    return nullptr;
 }
 
 struct card *card_ref(struct card *card)

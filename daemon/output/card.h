@@ -24,7 +24,7 @@ struct card {
 
 // The paths of all cards, whatever they can do. The caller frees the list.
 char **card_list_paths(void);
-// NULL without an error for a card that cannot drive a display.
+// null without an error for a card that cannot drive a display.
 struct card *card_open(const char *path, GError **error);
 struct card *card_ref(struct card *card);
 void card_unref(gpointer card);
@@ -32,6 +32,6 @@ void card_unref(gpointer card);
 // As the kernel spells it: "HDMI-A-1".
 char *connector_name(const drmModeConnector *connector);
 // The id of a connector's or a plane's property, or 0 if it has none. If it has one, `value` is
-// set, unless that is NULL.
+// set, unless that is null.
 uint32_t card_property(const struct card *card, uint32_t object_id, const char *name,
                        uint64_t *value);

@@ -18,7 +18,7 @@ void cards_darken_unused(const GPtrArray *cards)
         for (int j = 0; resources && j < resources->count_crtcs; j++) {
             drmModeCrtc *crtc = drmModeGetCrtc(card->fd, resources->crtcs[j]);
             if (crtc && crtc->mode_valid && !is_driven(card, crtc->crtc_id))
-                drmModeSetCrtc(card->fd, crtc->crtc_id, 0, 0, 0, NULL, 0, NULL);
+                drmModeSetCrtc(card->fd, crtc->crtc_id, 0, 0, 0, nullptr, 0, nullptr);
             drmModeFreeCrtc(crtc);
         }
     }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 // Switches off every display that no started output drives, as it would show the console.
 void cards_darken_unused(const GPtrArray *cards);

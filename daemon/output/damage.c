@@ -2,7 +2,7 @@
 
 struct damage_plane damage_plane_find(const struct card *card, uint32_t framebuffer_id)
 {
-    struct damage_plane found = {0};
+    struct damage_plane found = {};
     drmModePlaneRes *planes = drmModeGetPlaneResources(card->fd);
     for (uint32_t i = 0; planes && i < planes->count_planes && !found.id; i++) {
         drmModePlane *plane = drmModeGetPlane(card->fd, planes->planes[i]);
@@ -11,8 +11,8 @@ struct damage_plane damage_plane_find(const struct card *card, uint32_t framebuf
     }
     drmModeFreePlaneResources(planes);
     if (found.id) {
-        found.framebuffer_property = card_property(card, found.id, "FB_ID", NULL);
-        found.damage_property = card_property(card, found.id, "FB_DAMAGE_CLIPS", NULL);
+        found.framebuffer_property = card_property(card, found.id, "FB_ID", nullptr);
+        found.damage_property = card_property(card, found.id, "FB_DAMAGE_CLIPS", nullptr);
     }
     return found;
 }

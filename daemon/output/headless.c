@@ -13,12 +13,12 @@ struct headless {
     char *memory;
 };
 
-static bool headless_start(G_GNUC_UNUSED struct output *output, G_GNUC_UNUSED GError **error)
+static bool headless_start([[maybe_unused]] struct output *output, [[maybe_unused]] GError **error)
 {
     return true;
 }
 
-static bool headless_flip(struct output *output, G_GNUC_UNUSED const struct area *damage,
+static bool headless_flip(struct output *output, [[maybe_unused]] const struct area *damage,
                           GError **error)
 {
     return eventfd_write(output->event_fd, 1) == 0 ||
@@ -67,7 +67,7 @@ struct output *output_create_in_memory(const char *name, const struct panel *pan
     if (!headless->memory) {
         g_prefix_error(error, "a screen of %dx%d ", panel->width, panel->height);
         output_unref(output);
-        return NULL;
+        return nullptr;
     }
     char *aligned = headless->memory + -(uintptr_t)headless->memory % ROW_ALIGNMENT;
     for (size_t i = 0; i < 2; i++)

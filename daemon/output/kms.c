@@ -36,11 +36,11 @@ static bool create_buffer(int fd, struct dumb_buffer *buffer, struct surface *su
     uint64_t offset;
     if (drmModeCreateDumbBuffer(fd, width, height, 32, 0, &buffer->handle, &pitch, &buffer->size) ||
         drmModeAddFB2(fd, width, height, DRM_FORMAT_XRGB8888, (uint32_t[4]){buffer->handle},
-                      (uint32_t[4]){pitch}, (uint32_t[4]){0}, &buffer->framebuffer_id, 0) ||
+                      (uint32_t[4]){pitch}, (uint32_t[4]){}, &buffer->framebuffer_id, 0) ||
         drmModeMapDumbBuffer(fd, buffer->handle, &offset))
         return refused("make a frame buffer", error);
     void *pixels =
-        mmap(NULL, (size_t)buffer->size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)offset);
+        mmap(nullptr, (size_t)buffer->size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, (off_t)offset);
     if (pixels == MAP_FAILED)
         return refused("map a frame buffer", error);
     surface->pixels = pixels;
@@ -65,7 +65,7 @@ static bool kms_start(struct output *output, GError **error)
     struct kms *kms = (struct kms *)output;
     struct route *route = &kms->route;
     kms->awaited_flip = 0;
-    if (!g_ptr_array_find(route->card->started, kms, NULL))
+    if (!g_ptr_array_find(route->card->started, kms, nullptr))
         g_ptr_array_add(route->card->started, kms);
     if (drmModeSetCrtc(route->card->fd, route->crtc_id, kms->buffers[output->back].framebuffer_id,
                        0, 0, &route->connector_id, 1, &route->mode) != 0)
@@ -79,7 +79,7 @@ static void kms_stop(struct output *output)
 {
     struct kms *kms = (struct kms *)output;
     kms->awaited_flip = 0;
-    drmModeSetCrtc(kms->route.card->fd, kms->route.crtc_id, 0, 0, 0, NULL, 0, NULL);
+    drmModeSetCrtc(kms->route.card->fd, kms->route.crtc_id, 0, 0, 0, nullptr, 0, nullptr);
 }
 
 // An event may outlive its output, so it carries a serial number and not a pointer.
@@ -104,7 +104,7 @@ static bool kms_flip(struct output *output, const struct area *damage, GError **
 // libdrm gives its handlers no context but the event's own.
 static const struct card *dispatching_card;
 
-static void on_page_flip(G_GNUC_UNUSED int fd, unsigned sequence, unsigned seconds,
+static void on_page_flip([[maybe_unused]] int fd, unsigned sequence, unsigned seconds,
                          unsigned microseconds, void *serial)
 {
     for (guint i = 0; i < dispatching_card->started->len; i++) {
@@ -113,7 +113,7 @@ static void on_page_flip(G_GNUC_UNUSED int fd, unsigned sequence, unsigned secon
             continue;
         struct flip flip = {
             .on_vblank = sequence != kms->last_sequence,
-            .time_ns = seconds * INT64_C(1000000000) + microseconds * INT64_C(1000),
+            .time_ns = seconds * INT64_C(1'000'000'000) + microseconds * INT64_C(1000),
         };
         kms->awaited_flip = 0;
         kms->last_sequence = sequence;
@@ -200,5 +200,5 @@ struct output *kms_create(const struct route *route, const drmModeConnector *con
 
 const struct route *kms_route(const struct output *output)
 {
-    return output && output->driver == &driver ? &((const struct kms *)output)->route : NULL;
+    return output && output->driver == &driver ? &((const struct kms *)output)->route : nullptr;
 }

@@ -10,7 +10,7 @@ static void print_connector(FILE *to, drmModeConnector *connector)
             connector->connection == DRM_MODE_CONNECTED      ? "connected"
             : connector->connection == DRM_MODE_DISCONNECTED ? "not connected"
                                                              : "cannot tell if connected");
-    modes_sort(connector->modes, connector->count_modes, &(struct panel){0});
+    modes_sort(connector->modes, connector->count_modes, &(struct panel){});
     for (int i = 0; i < connector->count_modes; i++) {
         g_autofree char *mode = mode_describe(&connector->modes[i]);
         fprintf(to, "    %s%s%s\n", mode, i == 0 ? " (auto)" : "",
@@ -38,7 +38,7 @@ bool listing_print(FILE *to, GError **error)
     bool any = false;
     g_auto(GStrv) paths = card_list_paths();
     for (char **path = paths; *path; path++) {
-        g_autoptr(GError) trouble = NULL;
+        g_autoptr(GError) trouble = nullptr;
         struct card *card = card_open(*path, &trouble);
         if (card) {
             print_card(to, card);

@@ -20,9 +20,9 @@ int mode_refresh_mhz(const drmModeModeInfo *mode)
     int64_t clocks = (int64_t)mode->htotal * mode->vtotal * MAX(mode->vscan, 1) *
                      (mode->flags & DRM_MODE_FLAG_DBLSCAN ? 2 : 1);
     int64_t fields = is_interlaced(mode) ? 2 : 1;
-    int64_t mhz = clocks ? ratio_round(ratio_of(mode->clock * fields * 1000000, clocks)) : 0;
+    int64_t mhz = clocks ? ratio_round(ratio_of(mode->clock * fields * 1'000'000, clocks)) : 0;
     // Panels on SPI and USB make up their timings, some to no rate at all.
-    return mhz >= 1000 && mhz <= 1000000 ? (int)mhz : USUAL_MHZ;
+    return mhz >= 1000 && mhz <= 1'000'000 ? (int)mhz : USUAL_MHZ;
 }
 
 char *mode_describe(const drmModeModeInfo *mode)

@@ -1,7 +1,6 @@
 // Choosing among a display's modes.
 #pragma once
 
-#include <stdbool.h>
 #include <xf86drmMode.h>
 
 #include "base/pixel.h"

@@ -4,7 +4,7 @@
 
 struct output *output_ref(struct output *output)
 {
-    return output ? g_atomic_rc_box_acquire(output) : NULL;
+    return output ? g_atomic_rc_box_acquire(output) : nullptr;
 }
 
 static void output_finish(gpointer data)

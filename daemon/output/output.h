@@ -25,7 +25,7 @@ struct output {
 
 struct output_driver {
     bool (*start)(struct output *output, GError **error);
-    void (*stop)(struct output *output); // may be NULL
+    void (*stop)(struct output *output); // may be null
     bool (*flip)(struct output *output, const struct area *damage, GError **error);
     void (*dispatch)(struct output *output);
     void (*finish)(struct output *output);

@@ -43,7 +43,7 @@ static void present(const struct sdl_output *sdl)
     };
     SDL_RenderClear(sdl->renderer);
     if (sdl->powered)
-        SDL_RenderCopyExF(sdl->renderer, sdl->texture, NULL, &place, -sdl->rotation, NULL,
+        SDL_RenderCopyExF(sdl->renderer, sdl->texture, nullptr, &place, -sdl->rotation, nullptr,
                           SDL_FLIP_NONE);
     SDL_RenderPresent(sdl->renderer);
 }
@@ -69,7 +69,7 @@ static void show_back_buffer(struct sdl_output *sdl)
     const struct surface *buffer = output_back_buffer(&sdl->output);
     if (sdl->rotation != sdl->output.rotation)
         take_shape(sdl);
-    SDL_UpdateTexture(sdl->texture, NULL, buffer->pixels, (int)buffer->pitch);
+    SDL_UpdateTexture(sdl->texture, nullptr, buffer->pixels, (int)buffer->pitch);
     sdl->powered = true;
     present(sdl);
 }
@@ -78,7 +78,7 @@ static void show_back_buffer(struct sdl_output *sdl)
 static void cascade(SDL_Window *handle)
 {
     static int opened;
-    SDL_Rect desktop = {0};
+    SDL_Rect desktop = {};
     SDL_GetDisplayUsableBounds(0, &desktop);
     int step = CASCADE_PIXELS * (1 + opened++ % CASCADE_STEPS);
     SDL_SetWindowPosition(handle, desktop.x + step, desktop.y + step);
@@ -87,7 +87,7 @@ static void cascade(SDL_Window *handle)
 static bool open_window(struct sdl_output *sdl)
 {
     const struct output *output = &sdl->output;
-    g_autofree char *title = g_strconcat(output->name, " - ", g_get_prgname(), NULL);
+    g_autofree char *title = g_strconcat(output->name, " - ", g_get_prgname(), nullptr);
     sdl->handle = SDL_CreateWindow(title, SDL_WINDOWPOS_UNDEFINED, SDL_WINDOWPOS_UNDEFINED, 1, 1,
                                    SDL_WINDOW_HIDDEN | SDL_WINDOW_RESIZABLE);
     sdl->renderer = SDL_CreateRenderer(sdl->handle, -1, 0);
@@ -155,7 +155,7 @@ struct output *sdl_output_create(const char *name, const struct panel *panel, GE
     };
     struct output *memory = output_create_in_memory(name, panel, error);
     if (!memory)
-        return NULL;
+        return nullptr;
     struct sdl_output *sdl = g_atomic_rc_box_new(struct sdl_output);
     *sdl = (struct sdl_output){.output = *memory, .memory = memory};
     sdl->output.driver = &driver;
@@ -208,7 +208,7 @@ bool sdl_poll(void (*on_event)(void *data, const struct user_event *event), void
         if (raw.type == SDL_QUIT ||
             (raw.type == SDL_WINDOWEVENT && raw.window.event == SDL_WINDOWEVENT_CLOSE))
             return false;
-        struct user_event event = {0};
+        struct user_event event = {};
         if (read_event(&raw, &event))
             on_event(data, &event);
     }

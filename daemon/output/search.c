@@ -81,8 +81,8 @@ static void add_cards(struct search *search, const GPtrArray *held)
         add_card(search, held->pdata[i]);
     g_auto(GStrv) paths = card_list_paths();
     for (char **path = paths; *path; path++) {
-        GError **error = search->trouble ? NULL : &search->trouble;
-        struct card *card = should_open(search, *path) ? card_open(*path, error) : NULL;
+        GError **error = search->trouble ? nullptr : &search->trouble;
+        struct card *card = should_open(search, *path) ? card_open(*path, error) : nullptr;
         if (!card)
             continue;
         if (drmIsMaster(card->fd))
@@ -169,7 +169,7 @@ static void take(struct search *search, struct head *head, struct connector *con
         .crtc_id = choose_crtc(search, connector),
         .mode = drm->modes[rank],
     };
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (!route.crtc_id)
         error_set(&error, "the card can drive no more displays at once");
     else if (can_stay(kms_route(head->previous), &route, connector))
@@ -266,8 +266,8 @@ static void release_spare_cards(struct search *search, bool held_before)
     }
 }
 
-static GPtrArray *search_cards(G_GNUC_UNUSED const struct backend *backend, const GPtrArray *held,
-                               struct head *heads, size_t count)
+static GPtrArray *search_cards([[maybe_unused]] const struct backend *backend,
+                               const GPtrArray *held, struct head *heads, size_t count)
 {
     g_autoptr(GArray) connectors = g_array_new(FALSE, FALSE, sizeof(struct connector));
     g_autoptr(GArray) routes = g_array_new(FALSE, FALSE, sizeof(struct route));

@@ -1,11 +1,11 @@
 // A backend that makes up an output for every head.
 #include "output/backend.h"
 
-static GPtrArray *search(const struct backend *backend, G_GNUC_UNUSED const GPtrArray *held,
+static GPtrArray *search(const struct backend *backend, [[maybe_unused]] const GPtrArray *held,
                          struct head *heads, size_t count)
 {
     for (struct head *head = heads; head < heads + count; head++) {
-        g_autoptr(GError) error = NULL;
+        g_autoptr(GError) error = nullptr;
         const char *name = head->name ? head->name : backend->default_name;
         if (head->previous)
             head->output = output_ref(head->previous);

@@ -52,7 +52,7 @@ void drags_slide_back(struct drags *drags, double seconds)
     GHashTableIter each;
     gpointer value;
     for (g_hash_table_iter_init(&each, drags->by_name);
-         g_hash_table_iter_next(&each, NULL, &value);) {
+         g_hash_table_iter_next(&each, nullptr, &value);) {
         double *left = ((struct drag *)value)->unreturned;
         for (int axis = X; axis < AXES; axis++) {
             left[axis] = fabs(left[axis]) < 0.5 ? 0 : left[axis] * exp(-seconds / SLIDING_SECONDS);
@@ -66,9 +66,9 @@ bool drags_have_returned(const struct drags *drags)
     return drags->returned;
 }
 
-static gboolean is_gone(gpointer name, G_GNUC_UNUSED gpointer drag, gpointer layers)
+static gboolean is_gone(gpointer name, [[maybe_unused]] gpointer drag, gpointer layers)
 {
-    return sections_find(layers, name) == NULL;
+    return sections_find(layers, name) == nullptr;
 }
 
 void drags_prune(struct drags *drags, const struct config *config)
@@ -78,8 +78,8 @@ void drags_prune(struct drags *drags, const struct config *config)
 
 struct drag drags_find(const struct drags *drags, const struct layer *layer)
 {
-    const struct drag *drag = NULL;
+    const struct drag *drag = nullptr;
     if (layer_name(layer) && g_hash_table_size(drags->by_name) > 0)
         drag = g_hash_table_lookup(drags->by_name, layer_name(layer));
-    return drag ? *drag : (struct drag){0};
+    return drag ? *drag : (struct drag){};
 }

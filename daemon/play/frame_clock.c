@@ -11,7 +11,7 @@
 void frame_clock_start(struct frame_clock *clock, int refresh_mhz, int64_t frame, int64_t now_ns)
 {
     *clock = (struct frame_clock){
-        .period_ns = (INT64_C(1000000000000) + refresh_mhz / 2) / refresh_mhz,
+        .period_ns = (INT64_C(1'000'000'000'000) + refresh_mhz / 2) / refresh_mhz,
         .frame = frame,
         .time_ns = now_ns,
     };

@@ -8,7 +8,7 @@
 static const struct action *bound_action(const struct input_config *input, int key)
 {
     const struct binding *binding = bindings_find(input->bindings, key);
-    return binding ? &binding->action : NULL;
+    return binding ? &binding->action : nullptr;
 }
 
 static struct player *find_player_on(const GPtrArray *players, const char *connector)
@@ -19,7 +19,7 @@ static struct player *find_player_on(const GPtrArray *players, const char *conne
             (!connector || g_ascii_strcasecmp(connector, player->output->name) == 0))
             return player;
     }
-    return NULL;
+    return nullptr;
 }
 
 // A mouse may drag on past the edge, but starts each press on the screen.
@@ -39,7 +39,7 @@ static void locate(struct input_router *router, const struct screen *screen,
     }
 }
 
-// Returns what a tap asks for, or NULL.
+// Returns what a tap asks for, or null.
 static const struct action *handle(struct playback *playback, const struct user_event *event,
                                    const double at[AXES])
 {
@@ -53,7 +53,7 @@ static const struct action *handle(struct playback *playback, const struct user_
                      config_input(playback->sequencer.playlist->config)->drag && !screen->on_wall);
     else if (gesture_release(gesture, event->time_ns))
         return playback_action_at(playback, gesture->pressed_at);
-    return NULL;
+    return nullptr;
 }
 
 static void point(struct input_router *router, struct player *player,
@@ -77,7 +77,7 @@ void input_router_dispatch(struct input_router *router, const GPtrArray *players
                            const struct user_event *event)
 {
     struct player *pointed_at = event->kind == EVENT_KEY || event->kind == EVENT_CANCEL
-                                    ? NULL
+                                    ? nullptr
                                     : find_player_on(players, event->output);
     if (pointed_at)
         point(router, pointed_at, event);

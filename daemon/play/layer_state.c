@@ -48,7 +48,7 @@ static const struct tile_state *find_tile(const struct layer_state *state, const
     for (guint i = 0; name && i < tile_count(state->layer); i++)
         if (g_strcmp0(tilemap_tile(state->layer->tilemap, i)->name, name) == 0)
             return &state->tiles[i];
-    return NULL;
+    return nullptr;
 }
 
 // A pattern that shifts stays where it is. One that does not is on the map's grid.
@@ -133,7 +133,7 @@ void layer_state_place(const struct layer_state *state, const struct screen *scr
         upright[axis].position += state->lap_start[axis];
     placement->bitmap =
         layer->tilemap ? layer->tilemap->bitmap : texture_bitmap(layer->texture, tick);
-    placement->patterns = layer->tilemap ? patterns : NULL;
+    placement->patterns = layer->tilemap ? patterns : nullptr;
     screen_place(screen, upright, placement);
 }
 
@@ -142,7 +142,7 @@ bool layer_state_is_at(const struct layer_state *state, const struct screen *scr
 {
     const struct layer *layer = state->layer;
     g_autofree struct placement *patterns = g_new0(struct placement, tile_count(layer));
-    struct placement placement = {0};
+    struct placement placement = {};
     layer_state_place(state, screen, tick, &placement, patterns);
     if (!layer->tap_anywhere)
         return placement_shows_at(&placement, at);

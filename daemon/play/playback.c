@@ -20,7 +20,7 @@ void playback_finish(struct playback *playback)
 
 static struct scene_state *state_of(const struct playback *playback, int scene)
 {
-    return scene == NO_SCENE ? NULL : playback->scenes->pdata[scene];
+    return scene == NO_SCENE ? nullptr : playback->scenes->pdata[scene];
 }
 
 // On a wall a layer's place follows from the time alone.
@@ -34,7 +34,8 @@ static const struct layer_state *find_namesake(const struct playback *playback,
                                                const struct scene_state *same_scene,
                                                const char *name)
 {
-    const struct layer_state *found = same_scene ? scene_state_find_layer(same_scene, name) : NULL;
+    const struct layer_state *found =
+        same_scene ? scene_state_find_layer(same_scene, name) : nullptr;
     for (guint i = 0; !found && i < playback->scenes->len; i++)
         found = scene_state_find_layer(playback->scenes->pdata[i], name);
     return found;

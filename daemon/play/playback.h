@@ -9,7 +9,7 @@
 // All that one frame depends on.
 struct frame_state {
     struct scene_state *scene;
-    struct scene_state *fading; // NULL outside a fade
+    struct scene_state *fading; // null outside a fade
     int weight;                 // of `scene`, up to FULL_WEIGHT
     int64_t tick;
 };
@@ -39,7 +39,7 @@ struct frame_state playback_frame(const struct playback *playback);
 // How long the picture stays as it is: 0 if it moves, and TIME_NEVER if nothing is in sight.
 int64_t playback_still_for_ns(const struct playback *playback);
 
-// For any input. `action` may be NULL.
+// For any input. `action` may be null.
 void playback_act(struct playback *playback, const struct action *action);
 // What a tap does at that place on the upright panel.
 const struct action *playback_action_at(const struct playback *playback, const double at[AXES]);

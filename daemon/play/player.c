@@ -118,7 +118,7 @@ static void show_next_frame(struct player *player)
         player->due_since_ns = now_ns;
     if (!player->restart_after_ns)
         player->restart_after_ns = now_ns + patience_ns(player);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (output_flip(player->output, &damage, &error)) {
         wait_for(player, PLAYER_FLIPPING, now_ns + patience_ns(player));
     } else {
@@ -153,7 +153,7 @@ static void start(struct player *player)
         return;
     renderer_invalidate(&player->renderer);
     draw(player);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (!output_start(player->output, &error)) {
         give_up_output(player, error);
         return;
@@ -223,8 +223,8 @@ static void on_timer(void *data)
         recover(player);
 }
 
-static int on_events(G_GNUC_UNUSED sd_event_source *source, G_GNUC_UNUSED int fd,
-                     G_GNUC_UNUSED uint32_t events, void *data)
+static int on_events([[maybe_unused]] sd_event_source *source, [[maybe_unused]] int fd,
+                     [[maybe_unused]] uint32_t events, void *data)
 {
     output_dispatch(((struct player *)data)->output);
     return 0;

@@ -32,9 +32,9 @@ struct player_host {
 
 struct player {
     const struct player_host *host;
-    char *name; // of its [display] section; may be NULL
+    char *name; // of its [display] section; may be null
     struct output *output;
-    char *remark; // why there is no output, or how it differs from what was asked for; or NULL
+    char *remark; // why there is no output, or how it differs from what was asked for; or null
     struct playback playback;
     int64_t frames, missed; // shown, and due but not shown
     struct frame_stats stats;
@@ -55,7 +55,7 @@ struct player {
 struct player *player_create(const struct player_host *host, const char *name);
 void player_destroy(gpointer data);
 
-// Takes effect with the next frame. `output` may be NULL; the playlist is one for its panel.
+// Takes effect with the next frame. `output` may be null; the playlist is one for its panel.
 void player_set(struct player *player, struct output *output, struct playlist *playlist);
 void player_set_remark(struct player *player, const char *remark);
 // Takes a table for playlist_replace_layers. Only a change on the screen costs a frame.

@@ -59,7 +59,7 @@ static gpointer run_render_thread(gpointer data)
     for (draw_bands(render_thread); !pool->stopping; draw_bands(render_thread))
         g_cond_wait(&pool->work_waiting, &pool->mutex);
     g_mutex_unlock(&pool->mutex);
-    return NULL;
+    return nullptr;
 }
 
 struct render_pool *render_pool_create(const struct kernels *kernels, const struct panel *panel,
@@ -111,7 +111,7 @@ static void start_threads(struct render_pool *pool)
                 .compositor = compositor_create(pool->kernels, pool->width),
             };
             render_thread->thread =
-                g_thread_try_new("paint", run_render_thread, render_thread, NULL);
+                g_thread_try_new("paint", run_render_thread, render_thread, nullptr);
         }
 }
 

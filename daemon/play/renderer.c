@@ -16,7 +16,7 @@ void renderer_finish(struct renderer *renderer)
 
 void renderer_invalidate(struct renderer *renderer)
 {
-    renderer->last_scene = NULL;
+    renderer->last_scene = nullptr;
     memset(renderer->buffers, 0, sizeof renderer->buffers);
 }
 
@@ -48,16 +48,16 @@ struct area renderer_draw(struct renderer *renderer, const struct frame_state *s
 {
     g_assert(buffer->width == state->scene->scene->screen.panel.width &&
              buffer->height == state->scene->scene->screen.panel.height);
-    struct area damage = {0};
+    struct area damage = {};
     struct drawing drawing = {
         .frame = scene_state_frame(state->scene, state->tick, &damage),
-        .fading = state->fading ? scene_state_frame(state->fading, state->tick, &damage) : NULL,
+        .fading = state->fading ? scene_state_frame(state->fading, state->tick, &damage) : nullptr,
         .weight = state->weight,
         .target = buffer,
     };
     if (state->fading || state->scene != renderer->last_scene)
         damage = (struct area){.end = {buffer->width, buffer->height}};
-    renderer->last_scene = state->fading ? NULL : state->scene;
+    renderer->last_scene = state->fading ? nullptr : state->scene;
     drawing.area = take_stale_area(renderer, buffer, &damage);
     render_pool_draw(renderer->pool, &drawing);
     return drawing.area;

@@ -10,7 +10,7 @@
 // one damages the whole frame by itself.
 struct renderer {
     struct render_pool *pool;
-    const struct scene_state *last_scene; // NULL if the last frame is nothing to build on
+    const struct scene_state *last_scene; // null if the last frame is nothing to build on
     struct stale_buffer {
         const uint32_t *pixels;
         struct area area;

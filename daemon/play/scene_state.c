@@ -5,7 +5,7 @@
 // What goes with each of a layer's textures.
 struct layer_textures {
     guint count;
-    struct palette **palettes;  // the scene's shared one, one of its own, or NULL for true colour
+    struct palette **palettes;  // the scene's shared one, one of its own, or null for true colour
     struct placement *patterns; // only tiles use theirs
     struct placement *patterns_before;
 };
@@ -13,7 +13,7 @@ struct layer_textures {
 static struct palette *prepare_palette(struct scene_state *state, const struct texture *texture)
 {
     if (!texture_is_indexed(texture))
-        return NULL;
+        return nullptr;
     bool shares = state->scene->indexed && !texture->soft;
     struct palette *palette = shares ? &state->shared_palette : g_new0(struct palette, 1);
     texture_color(texture, 0, palette);
@@ -36,7 +36,7 @@ static void init_textures(struct scene_state *state, guint number)
         textures->patterns[i].palette = textures->palettes[i];
     }
     state->placements[number] =
-        (struct placement){.palette = layer->texture ? textures->palettes[0] : NULL};
+        (struct placement){.palette = layer->texture ? textures->palettes[0] : nullptr};
 }
 
 static void finish_textures(struct scene_state *state, guint number)
@@ -186,7 +186,7 @@ static void update_layer(struct scene_state *state, guint number, int64_t tick, 
 const struct frame *scene_state_frame(struct scene_state *state, int64_t tick, struct area *damage)
 {
     area_extend(damage, &state->damage);
-    state->damage = (struct area){0};
+    state->damage = (struct area){};
     for (guint i = 0; i < state->scene->layers->len; i++)
         update_layer(state, i, tick, damage);
     return &state->frame;
@@ -197,5 +197,5 @@ const struct layer_state *scene_state_find_layer(const struct scene_state *state
     for (guint i = 0; name && i < state->scene->layers->len; i++)
         if (g_strcmp0(layer_name(state->layers[i].layer), name) == 0)
             return &state->layers[i];
-    return NULL;
+    return nullptr;
 }

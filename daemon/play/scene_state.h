@@ -28,5 +28,5 @@ void scene_state_follow_drags(struct scene_state *state, const struct drags *dra
 
 // Widens `damage` to what differs from the frame that it last returned.
 const struct frame *scene_state_frame(struct scene_state *state, int64_t tick, struct area *damage);
-// The layer of that name, which may be NULL; or NULL.
+// The layer of that name, which may be null; or null.
 const struct layer_state *scene_state_find_layer(const struct scene_state *state, const char *name);

@@ -49,7 +49,7 @@ bool sequencer_minds_clock(const struct sequencer *sequencer);
 void sequencer_hold(struct sequencer *sequencer, int scene);
 void sequencer_skip(struct sequencer *sequencer);
 void sequencer_resume(struct sequencer *sequencer);
-// Any input puts off the return to the schedule. `action` may be NULL.
+// Any input puts off the return to the schedule. `action` may be null.
 void sequencer_act(struct sequencer *sequencer, const struct action *action);
 
 // What layers move by: the frame, or on a wall the Unix time.

@@ -14,7 +14,7 @@ static bool allocate(struct surface *surface, int width, int height, GError **er
     surface->pixels = memory_allocate((uint64_t)surface->pitch * (uint64_t)height, error);
     if (!surface->pixels)
         g_prefix_error(error, "a picture of %dx%d ", width, height);
-    return surface->pixels != NULL;
+    return surface->pixels != nullptr;
 }
 
 bool snapshot_init(struct snapshot *snapshot, const struct playlist *playlist, bool upright,

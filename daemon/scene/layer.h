@@ -5,7 +5,7 @@
 
 // Immutable once it is built, and reference-counted. One that changes gets a successor.
 struct layer {
-    // Both are NULL for the backdrops that a scene adds by itself, and the kind for a layer whose
+    // Both are null for the backdrops that a scene adds by itself, and the kind for a layer whose
     // keys are wrong. Only source/ knows the kinds.
     const struct layer_kind *kind;
     const struct layer_config *config;
@@ -20,7 +20,7 @@ struct layer {
     // One of these, or neither if it shows nothing.
     struct texture *texture;
     struct tilemap *tilemap;
-    char *text; // what it says, or NULL
+    char *text; // what it says, or null
 
     GPtrArray *problems;  // all that is wrong with it now
     GArray *files;        // the file_versions that it was made from, or failed to be
@@ -68,5 +68,5 @@ struct texture *layer_texture(const struct layer *layer, guint number);
 
 static inline const char *layer_name(const struct layer *layer)
 {
-    return layer->config ? layer->config->art.section.name : NULL;
+    return layer->config ? layer->config->art.section.name : nullptr;
 }

@@ -14,7 +14,7 @@ static bool to_pixels(struct ratio length, int least, int *pixels, GError **erro
 
 static struct ratio natural_length(const double *natural_size, enum axis axis)
 {
-    const int64_t parts = 1000000;
+    const int64_t parts = 1'000'000;
     if (!natural_size)
         return ratio_of(1, 1);
     return ratio_of(MAX(llround(natural_size[axis] * (double)parts), 1), parts);

@@ -11,7 +11,7 @@ struct layout {
     int period;                      // PERIOD_NEVER if there is one copy that stays
 };
 
-// `natural_size` is NULL for a fill, which has no size of its own.
+// `natural_size` is null for a fill, which has no size of its own.
 bool layout_layer(struct layout layout[AXES], const struct layer_config *layer,
                   const double *natural_size, const struct screen *screen, GError **error);
 // The same, cropped as by layout_crop.

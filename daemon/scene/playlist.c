@@ -15,7 +15,7 @@ struct playlist *playlist_create(struct config *config, const struct target *tar
 
 struct playlist *playlist_ref(struct playlist *playlist)
 {
-    return playlist ? g_atomic_rc_box_acquire(playlist) : NULL;
+    return playlist ? g_atomic_rc_box_acquire(playlist) : nullptr;
 }
 
 static void playlist_finish(gpointer data)
@@ -42,7 +42,7 @@ static bool has_missing_layer(const struct scene *scene)
 // In how many active scenes each layer_config shows.
 static GHashTable *count_uses(const struct playlist *playlist)
 {
-    GHashTable *uses = g_hash_table_new(NULL, NULL);
+    GHashTable *uses = g_hash_table_new(nullptr, nullptr);
     for (struct layer_iterator each = {.playlist = playlist}; playlist_next_layer(&each);) {
         gpointer config = (gpointer)each.layer->config;
         int count = GPOINTER_TO_INT(g_hash_table_lookup(uses, config));
@@ -55,7 +55,7 @@ static GHashTable *count_uses(const struct playlist *playlist)
 
 void playlist_find_depleted(struct playlist *playlist)
 {
-    g_autoptr(GHashTable) uses = NULL;
+    g_autoptr(GHashTable) uses = nullptr;
     for (guint i = 0; i < playlist->scenes->len; i++) {
         const struct scene *scene = playlist->scenes->pdata[i];
         if (!has_missing_layer(scene))
@@ -112,7 +112,7 @@ bool playlist_next_layer(struct layer_iterator *iterator)
     return true;
 }
 
-static void add_path(void *paths, G_GNUC_UNUSED struct place place, const char *path)
+static void add_path(void *paths, [[maybe_unused]] struct place place, const char *path)
 {
     g_hash_table_add(paths, (gpointer)path);
 }
@@ -128,11 +128,11 @@ GPtrArray *playlist_list_files(const struct playlist *playlist)
 
     // Not g_get_current_dir, which looks at the folder, nor g_canonicalize_filename, which takes
     // ".." for the way back from a link.
-    g_autofree char *here = getcwd(NULL, 0);
+    g_autofree char *here = getcwd(nullptr, 0);
     GPtrArray *list = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GList) names = g_hash_table_get_keys(paths);
     for (GList *name = names; name; name = name->next)
         g_ptr_array_add(list, g_build_filename(here && !g_path_is_absolute(name->data) ? here : "",
-                                               name->data, NULL));
+                                               name->data, nullptr));
     return list;
 }

@@ -8,7 +8,7 @@
 
 // What a playlist is built for.
 struct target {
-    const struct display_config *display; // NULL for a whole wall
+    const struct display_config *display; // null for a whole wall
     struct panel panel;
     const struct kernels *kernels;
 };
@@ -26,7 +26,7 @@ struct playlist {
 };
 
 struct playlist *playlist_create(struct config *config, const struct target *target);
-// Both take NULL too.
+// Both take null too.
 struct playlist *playlist_ref(struct playlist *playlist);
 void playlist_unref(gpointer playlist);
 

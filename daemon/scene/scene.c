@@ -69,7 +69,7 @@ static size_t texture_bytes(struct texture *texture, GHashTable *counted)
 
 size_t scene_bytes(const struct scene *scene)
 {
-    g_autoptr(GHashTable) counted = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) counted = g_hash_table_new(nullptr, nullptr);
     size_t bytes = 0;
     for (guint i = 0; i < scene->layers->len; i++) {
         const struct layer *layer = scene_layer(scene, i);

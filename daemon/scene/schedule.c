@@ -14,7 +14,7 @@ static const GArray *when_of(const struct playlist *playlist, guint scene)
 
 static const GArray *hours_of(const struct playlist *playlist)
 {
-    return playlist->target.display ? playlist->target.display->hours : NULL;
+    return playlist->target.display ? playlist->target.display->hours : nullptr;
 }
 
 int scenes_step(uint64_t scenes, int from, int direction)
@@ -156,7 +156,7 @@ bool schedule_has_windows(const struct playlist *playlist)
     for (guint i = 0; i < playlist->scenes->len; i++)
         if (when_of(playlist, i) && schedule_regular_scenes(playlist) >> i & 1)
             return true;
-    return hours_of(playlist) != NULL;
+    return hours_of(playlist) != nullptr;
 }
 
 int64_t schedule_next_change(const struct playlist *playlist, const struct schedule *now,

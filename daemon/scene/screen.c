@@ -66,13 +66,13 @@ void screen_init(struct screen *screen, const struct panel *panel, const struct 
                  const struct display_config *display, const struct scene_config *scene,
                  struct report *report)
 {
-    display = display && !display->section.broken ? display : NULL;
+    display = display && !display->section.broken ? display : nullptr;
     bool rotated = display && section_sets(&display->section, "rotate");
     *screen = (struct screen){
         .panel = *panel,
         .rotation = *rotation_by(rotated ? display->rotate : panel->rotation),
         .scale = ratio_of(1, 1),
-        .on_wall = wall != NULL,
+        .on_wall = wall != nullptr,
         .ticks_per_second = wall ? ratio_of(NS_PER_SECOND, 1) : ratio_of(panel->refresh_mhz, 1000),
     };
     for (int axis = X; axis < AXES; axis++) {

@@ -4,7 +4,7 @@
 
 struct texture *texture_ref(struct texture *texture)
 {
-    return texture ? g_atomic_rc_box_acquire(texture) : NULL;
+    return texture ? g_atomic_rc_box_acquire(texture) : nullptr;
 }
 
 static void texture_finish(gpointer data)

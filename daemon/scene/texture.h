@@ -6,15 +6,15 @@
 #include "scene/layout.h"
 
 // Opacity is held to millionths, so that a pixel is rounded only once.
-#define FULL_OPACITY 1000000
+#define FULL_OPACITY 1'000'000
 
 // Immutable once it is built, and reference-counted.
 struct texture {
-    GBytes *key; // with `layout`, all that it was made from; NULL if it cannot be used again
+    GBytes *key; // with `layout`, all that it was made from; null if it cannot be used again
     struct layout layout[AXES];
     double natural_size[AXES];
-    struct texture *indexed;   // that this one is the true-colour copy of, or NULL
-    struct image_notes *notes; // of the picture file that it was made from, or NULL
+    struct texture *indexed;   // that this one is the true-colour copy of, or null
+    struct image_notes *notes; // of the picture file that it was made from, or null
     bool lacks_transparent;    // no pixel of that has the colour or index that was to be clear
 
     struct bitmap **frames;
@@ -28,12 +28,12 @@ struct texture {
     struct color_table color_table;
     uint8_t slots[PALETTE_CAPACITY];
 
-    GArray *cycles; // with their steps counted by the tick; NULL if it has none
+    GArray *cycles; // with their steps counted by the tick; null if it has none
     uint32_t source_palette[PALETTE_CAPACITY];
     uint32_t opacity; // up to FULL_OPACITY
 };
 
-// Both take NULL too.
+// Both take null too.
 struct texture *texture_ref(struct texture *texture);
 void texture_unref(gpointer texture);
 

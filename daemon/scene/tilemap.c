@@ -17,7 +17,7 @@ struct tilemap *tilemap_create(void)
 
 struct tilemap *tilemap_ref(struct tilemap *tilemap)
 {
-    return tilemap ? g_atomic_rc_box_acquire(tilemap) : NULL;
+    return tilemap ? g_atomic_rc_box_acquire(tilemap) : nullptr;
 }
 
 static void tilemap_finish(gpointer data)

@@ -5,7 +5,7 @@
 #include "scene/texture.h"
 
 struct tile {
-    char *name; // may be NULL
+    char *name; // may be null
     struct texture *texture;
     struct ratio follow;         // its share of the map's movement, and of a drag
     struct ratio velocity[AXES]; // on top of that, in screen pixels a tick
@@ -14,13 +14,13 @@ struct tile {
 
 // Immutable once it is built, and reference-counted.
 struct tilemap {
-    GBytes *key; // all that it was made from; NULL if it cannot be used again
+    GBytes *key; // all that it was made from; null if it cannot be used again
     struct bitmap *bitmap;
     GArray *tiles; // a span's value is a position in this
 };
 
 struct tilemap *tilemap_create(void);
-// Both take NULL too.
+// Both take null too.
 struct tilemap *tilemap_ref(struct tilemap *tilemap);
 void tilemap_unref(gpointer tilemap);
 

@@ -26,13 +26,13 @@ static bool is_closed(const char *path, const struct user *user)
     return !(status.st_mode >> shift & (S_ISDIR(status.st_mode) ? S_IXOTH : S_IROTH));
 }
 
-// NULL if nothing is in the way.
+// null if nothing is in the way.
 static char *find_obstacle(const char *given, const struct user *user)
 {
     static const char *const hidden[] = {"/home/", "/root/", "/run/user/", "/tmp/", "/var/tmp/"};
-    g_autofree char *path = realpath(given, NULL);
+    g_autofree char *path = realpath(given, nullptr);
     if (!path)
-        path = g_canonicalize_filename(given, NULL);
+        path = g_canonicalize_filename(given, nullptr);
     for (size_t i = 0; i < G_N_ELEMENTS(hidden); i++)
         if (g_str_has_prefix(path, hidden[i]))
             return g_strdup_printf("it sees nothing in %s", hidden[i]);
@@ -41,7 +41,7 @@ static char *find_obstacle(const char *given, const struct user *user)
         if (is_closed(path, user))
             return g_strdup_printf("%s is closed to the user " SERVICE_USER, path);
     }
-    return NULL;
+    return nullptr;
 }
 
 struct question {
@@ -72,13 +72,13 @@ struct inspection {
 static char *ask_for_obstacle(struct inspection *inspection, const char *path)
 {
     if (inspection->is_stuck)
-        return NULL;
+        return nullptr;
     struct question *question = g_new(struct question, 1);
     *question = (struct question){.user = inspection->user, .path = g_strdup(path)};
-    inspection->is_stuck =
-        !detached_finish(detached_start(path, answer_question, question_destroy, question), NULL);
+    inspection->is_stuck = !detached_finish(
+        detached_start(path, answer_question, question_destroy, question), nullptr);
     if (inspection->is_stuck)
-        return NULL;
+        return nullptr;
     char *obstacle = g_steal_pointer(&question->obstacle);
     question_destroy(question);
     return obstacle;

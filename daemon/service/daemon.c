@@ -79,7 +79,7 @@ static void on_loaded(void *data, bool requested)
         sd_event_exit(daemon->loop, EXIT_FAILURE);
         return;
     }
-    refresh_expect(daemon->refresh, NULL);
+    refresh_expect(daemon->refresh, nullptr);
     notify_systemd(daemon, requested);
 }
 
@@ -123,12 +123,12 @@ static void reload_for(void *data, struct client *client)
     reload_request(((struct daemon *)data)->reload, commands_answer_reload, client);
 }
 
-static int on_signal(G_GNUC_UNUSED sd_event_source *source, const struct signalfd_siginfo *signal,
-                     void *data)
+static int on_signal([[maybe_unused]] sd_event_source *source,
+                     const struct signalfd_siginfo *signal, void *data)
 {
     struct daemon *daemon = data;
     if (signal->ssi_signo == SIGHUP)
-        reload_request(daemon->reload, NULL, NULL);
+        reload_request(daemon->reload, nullptr, nullptr);
     else if (signal->ssi_signo == RESTART_SIGNAL)
         _Exit(EXIT_SUCCESS); // as after a crash, the picture stays up for the next process
     else if (signal->ssi_signo == CONSOLE_LEAVE_SIGNAL)
@@ -174,8 +174,8 @@ static bool start_loop(struct daemon *daemon, GError **error)
     int result = sd_event_new(&daemon->loop);
     for (size_t i = 0; result >= 0 && i < G_N_ELEMENTS(signals); i++) {
         sigaddset(&mask, signals[i]);
-        pthread_sigmask(SIG_BLOCK, &mask, NULL);
-        result = sd_event_add_signal(daemon->loop, NULL, signals[i], on_signal, daemon);
+        pthread_sigmask(SIG_BLOCK, &mask, nullptr);
+        result = sd_event_add_signal(daemon->loop, nullptr, signals[i], on_signal, daemon);
     }
     if (result < 0)
         return fail(error, "cannot set up the event loop: %s", g_strerror(-result));
@@ -227,7 +227,7 @@ void daemon_init(struct daemon *daemon, const struct daemon_options *options)
         .started_ns = monotonic_ns(),
         .commands = {.describe = describe, .reload = reload_for, .data = daemon},
     };
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     fd_store_close_inherited();
     if (start_loop(daemon, &error) && options->socket_path)
         daemon->server = server_create(daemon->loop, options->socket_path, commands_handle,
@@ -255,7 +255,7 @@ void daemon_finish(struct daemon *daemon)
 int daemon_run(struct daemon *daemon)
 {
     feed_watchdog(daemon);
-    reload_request(daemon->reload, NULL, NULL);
+    reload_request(daemon->reload, nullptr, nullptr);
     int status = sd_event_loop(daemon->loop) == EXIT_SUCCESS ? EXIT_SUCCESS : EXIT_FAILURE;
     sd_notify(false, "STOPPING=1");
     // A load is not worth waiting for. Its decoders die with this process.

@@ -8,7 +8,7 @@
 
 struct daemon_options {
     const char *config_path;
-    const char *socket_path; // may be NULL
+    const char *socket_path; // may be null
     const struct backend *backend;
     const struct kernels *kernels;
     enum role role;

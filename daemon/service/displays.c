@@ -10,10 +10,10 @@
 
 // The outputs for a config that is being loaded.
 struct proposal {
-    GPtrArray *displays; // NULL if there is no proposal
+    GPtrArray *displays; // null if there is no proposal
     struct report *report;
     bool awaits_search;
-    struct output_config *outputs; // NULL if those that were found before will do
+    struct output_config *outputs; // null if those that were found before will do
 };
 
 struct displays {
@@ -23,7 +23,7 @@ struct displays {
     struct seat *seat;
 
     GPtrArray *players;
-    GPtrArray *cards; // of the players' outputs; NULL at first
+    GPtrArray *cards; // of the players' outputs; null at first
     bool applying;    // the players are only partly brought up to date
     // For the players' config, in their order. It is ahead of them while playlists are being built.
     struct output_config *found;
@@ -41,7 +41,7 @@ static struct player *find_player_named(const GPtrArray *players, const char *na
         if (g_strcmp0(player->name, name) == 0)
             return player;
     }
-    return NULL;
+    return nullptr;
 }
 
 // Returns whether it has another output now.
@@ -268,7 +268,7 @@ void displays_discard(struct displays *displays)
 {
     output_config_destroy(displays->proposal.outputs);
     g_clear_pointer(&displays->proposal.displays, g_ptr_array_unref);
-    displays->proposal = (struct proposal){0};
+    displays->proposal = (struct proposal){};
     search_if_wanted(displays);
 }
 

@@ -72,19 +72,19 @@ const char *fallback_name(enum candidate candidate)
 static char *last_good_path(void)
 {
     const char *folder = g_getenv("STATE_DIRECTORY");
-    return folder ? g_build_filename(folder, "last-good.ini", NULL) : NULL;
+    return folder ? g_build_filename(folder, "last-good.ini", nullptr) : nullptr;
 }
 
 GBytes *fallback_read_last_good(struct file_set *files, GArray *versions)
 {
     g_autofree char *path = last_good_path();
-    return path ? file_set_read(files, path, CONFIG_MAX_BYTES, versions, NULL) : NULL;
+    return path ? file_set_read(files, path, CONFIG_MAX_BYTES, versions, nullptr) : nullptr;
 }
 
 bool fallback_save_last_good(const struct config *config, GError **error)
 {
     g_autofree char *path = last_good_path();
-    g_autoptr(GBytes) saved = path ? file_read(path, CONFIG_MAX_BYTES, NULL) : NULL;
+    g_autoptr(GBytes) saved = path ? file_read(path, CONFIG_MAX_BYTES, nullptr) : nullptr;
     if (!path || (saved && g_bytes_equal(saved, config->text)))
         return true;
     size_t size;
@@ -111,7 +111,7 @@ static void add_displays(GString *error_screen, const struct config *config)
 
 GBytes *fallback_error_screen(const char *problem, const struct config *config)
 {
-    GString *error_screen = g_string_new(NULL);
+    GString *error_screen = g_string_new(nullptr);
     if (config)
         add_displays(error_screen, config);
     if (config && config_input(config)->console)

@@ -35,9 +35,9 @@ const char *fallback_name(enum candidate candidate);
 
 // The copy is in $STATE_DIRECTORY; without that, there is none. It is written only if it differs.
 bool fallback_save_last_good(const struct config *config, GError **error);
-// Its version goes into `versions`, which may be NULL.
+// Its version goes into `versions`, which may be null.
 GBytes *fallback_read_last_good(struct file_set *files, GArray *versions);
 
 // INI text that names the problem. It is for the displays of `config`, as far as they are right.
-// That may be NULL.
+// That may be null.
 GBytes *fallback_error_screen(const char *problem, const struct config *config);

@@ -6,5 +6,5 @@
 
 // The store keeps its own copies, until they are replaced.
 void fd_store_close_inherited(void);
-// Call it once the new cards have their picture. `before` may be NULL.
+// Call it once the new cards have their picture. `before` may be null.
 void fd_store_update(const GPtrArray *before, const GPtrArray *cards);

@@ -28,8 +28,8 @@ void hotplug_finish(struct hotplug *hotplug)
     timer_finish(&hotplug->poll);
 }
 
-static int on_card_event(G_GNUC_UNUSED sd_device_monitor *monitor, G_GNUC_UNUSED sd_device *device,
-                         void *data)
+static int on_card_event([[maybe_unused]] sd_device_monitor *monitor,
+                         [[maybe_unused]] sd_device *device, void *data)
 {
     struct hotplug *hotplug = data;
     hotplug->polls_while_settling = POLLS_WHILE_SETTLING;
@@ -42,7 +42,7 @@ void hotplug_watch_cards(struct hotplug *hotplug, sd_event *loop)
     int result = sd_device_monitor_new(&hotplug->monitor);
     if (result >= 0)
         result =
-            sd_device_monitor_filter_add_match_subsystem_devtype(hotplug->monitor, "drm", NULL);
+            sd_device_monitor_filter_add_match_subsystem_devtype(hotplug->monitor, "drm", nullptr);
     if (result >= 0)
         result = sd_device_monitor_attach_event(hotplug->monitor, loop);
     if (result >= 0)
@@ -56,7 +56,7 @@ void hotplug_plan_poll(struct hotplug *hotplug, const struct output_config *foun
 {
     bool showing = false, unannounced = false, settling = false;
     for (const struct head *head = found->heads; head < found->heads + found->count; head++) {
-        showing |= head->output != NULL;
+        showing |= head->output != nullptr;
         unannounced |= !head->output && !head->awaits_event;
         settling |= head->provisional;
     }

@@ -11,15 +11,15 @@ static struct config *read_file(struct load *load)
     fonts_rescan();
     config_unref(load->file);
     load->file = config_load(load->path, load->context.files, load->report);
-    file_set_look(load->context.files, load->path, load->obstacles, NULL, NULL);
+    file_set_look(load->context.files, load->path, load->obstacles, nullptr, nullptr);
     return config_ref(load->file);
 }
 
-// Takes the text, which may be NULL. It stands in for the file, and goes through the same parser.
+// Takes the text, which may be null. It stands in for the file, and goes through the same parser.
 static struct config *parse_fallback(const struct load *load, GBytes *text)
 {
     if (!text)
-        return NULL;
+        return nullptr;
     // What is on the screen already need not be built and drawn again.
     bool is_showing = load->showing && g_bytes_equal(text, load->showing->text);
     struct config *config =
@@ -52,7 +52,7 @@ static struct config *read_candidate(struct load *load)
         return parse_fallback(
             load, fallback_error_screen(load->error, load->file ? load->file : load->showing));
     case CANDIDATE_PLAIN_ERROR_SCREEN:
-        return parse_fallback(load, fallback_error_screen(load->error, NULL));
+        return parse_fallback(load, fallback_error_screen(load->error, nullptr));
     default:
         g_assert_not_reached();
     }
@@ -91,11 +91,11 @@ void load_read(struct load *load)
 static struct playlist *find_built(const struct load *load, const struct target *target)
 {
     if (load->config != load->showing)
-        return NULL;
+        return nullptr;
     for (guint i = load->reusable->len; i-- > 0;)
         if (playlist_is_for(load->reusable->pdata[i], load->config, target))
             return load->reusable->pdata[i];
-    return NULL;
+    return nullptr;
 }
 
 static GPtrArray *build_playlists(struct load *load)
@@ -198,5 +198,5 @@ void load_finish(struct load *load)
     config_unref(load->file);
     g_free(load->error);
     g_free(load->warnings);
-    *load = (struct load){0};
+    *load = (struct load){};
 }

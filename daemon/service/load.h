@@ -9,14 +9,14 @@ struct load {
     enum role role;
     int64_t date_shift_ns;
     bool is_retry;
-    struct config *showing; // may be NULL
-    // The file_versions that kept the last load from showing the file, or NULL. While they are all
+    struct config *showing; // may be null
+    // The file_versions that kept the last load from showing the file, or null. While they are all
     // as they were, a retry would only decode the same pictures to fail in the same way.
     GArray *old_obstacles;
 
     bool is_futile;               // by those, and so nothing was tried
-    GArray *obstacles;            // of this load; NULL if something else is in the way too
-    struct config *file;          // what the file said, whether or not it loaded; may be NULL
+    GArray *obstacles;            // of this load; null if something else is in the way too
+    struct config *file;          // what the file said, whether or not it loaded; may be null
     char *error;                  // why the first candidate cannot be shown
     GPtrArray *problems;          // likewise
     char *warnings;               // about the file, if it can
@@ -26,10 +26,10 @@ struct load {
     // The candidate that is being tried.
     enum candidate candidate;
     struct report *report;
-    struct config *config; // NULL if it cannot be read
+    struct config *config; // null if it cannot be read
     bool is_fatal_as_read;
     GArray *targets;
-    GPtrArray *playlists; // one for each target; NULL if it cannot be shown
+    GPtrArray *playlists; // one for each target; null if it cannot be shown
 };
 
 // Begins a candidate: sets `report` and `config`.

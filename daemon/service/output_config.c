@@ -34,7 +34,7 @@ struct head *output_config_find(const struct output_config *config, const char *
     for (guint i = 0; config && i < config->count; i++)
         if (g_strcmp0(config->heads[i].name, name) == 0)
             return &config->heads[i];
-    return NULL;
+    return nullptr;
 }
 
 struct output_config *output_config_create(const GPtrArray *displays,
@@ -45,7 +45,7 @@ struct output_config *output_config_create(const GPtrArray *displays,
     *config = (struct output_config){
         .heads = g_new(struct head, displays->len),
         .count = displays->len,
-        .cards_before = before ? g_ptr_array_ref(before->cards) : NULL,
+        .cards_before = before ? g_ptr_array_ref(before->cards) : nullptr,
     };
     for (guint i = 0; i < displays->len; i++) {
         const struct display_config *display = displays->pdata[i];
@@ -56,7 +56,7 @@ struct output_config *output_config_create(const GPtrArray *displays,
             .connector = g_strdup(display->connector),
             .mode = mode_of(display),
             .refusals = old && head_suits(old, display) ? old->refusals : 0,
-            .previous = old ? output_ref(old->output) : NULL,
+            .previous = old ? output_ref(old->output) : nullptr,
         };
     }
     return config;

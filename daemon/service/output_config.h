@@ -9,11 +9,11 @@
 struct output_config {
     struct head *heads; // in the order of the displays
     guint count;
-    GPtrArray *cards;        // to hold; NULL until the search
-    GPtrArray *cards_before; // that the search starts from, until it ends; may be NULL
+    GPtrArray *cards;        // to hold; null until the search
+    GPtrArray *cards_before; // that the search starts from, until it ends; may be null
 };
 
-// Ready for a search. `before` may be NULL.
+// Ready for a search. `before` may be null.
 struct output_config *output_config_create(const GPtrArray *displays,
                                            const struct output_config *before);
 void output_config_destroy(struct output_config *config);
@@ -25,9 +25,9 @@ void output_config_leave_empty(struct output_config *config, const char *remark)
 // Back on the loop.
 void output_config_end_search(struct output_config *config);
 
-// Whether the displays ask for the same as it was made for. `config` may be NULL.
+// Whether the displays ask for the same as it was made for. `config` may be null.
 bool output_config_suits(const struct output_config *config, const GPtrArray *displays);
-// The head of that name, which may be NULL, as may `config`; or NULL.
+// The head of that name, which may be null, as may `config`; or null.
 struct head *output_config_find(const struct output_config *config, const char *name);
 // Whether the display asks for the same as the head.
 bool head_suits(const struct head *head, const struct display_config *display);

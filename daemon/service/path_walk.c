@@ -63,14 +63,14 @@ static void add_steps(struct path_walk *walk, const char *path, int links_left)
     g_auto(GStrv) names = g_strsplit(path, "/", -1);
     g_autofree char *folder = g_strdup(g_path_is_absolute(path) ? "/" : ".");
     for (char **name = names; *name; name++) {
-        g_autofree char *entry = g_build_filename(folder, *name, NULL);
+        g_autofree char *entry = g_build_filename(folder, *name, nullptr);
         bool is_plain_folder = is_folder(entry);
-        add_step(walk, folder, is_plain_folder ? NULL : *name);
-        g_autofree char *target = is_plain_folder ? NULL : g_file_read_link(entry, NULL);
+        add_step(walk, folder, is_plain_folder ? nullptr : *name);
+        g_autofree char *target = is_plain_folder ? nullptr : g_file_read_link(entry, nullptr);
         if (target && links_left > 0) {
             g_autofree char *rest = g_strjoinv("/", name + 1);
             g_autofree char *next =
-                g_build_filename(g_path_is_absolute(target) ? "" : folder, target, rest, NULL);
+                g_build_filename(g_path_is_absolute(target) ? "" : folder, target, rest, nullptr);
             add_steps(walk, next, links_left - 1);
         }
         // A folder may have come to be just before its name was watched.

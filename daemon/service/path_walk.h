@@ -3,12 +3,11 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <sys/types.h>
 
 struct path_step {
     int descriptor; // inotify's, which other steps may have too
-    char *name;     // of the folder's entry that matters, or NULL
+    char *name;     // of the folder's entry that matters, or null
 };
 
 struct path_walk {
@@ -20,7 +19,7 @@ struct path_walk {
     dev_t device; // of the file that it led to, or 0
     ino_t inode;
     struct timespec changed;
-    char *failure; // why some step is not watched, or NULL
+    char *failure; // why some step is not watched, or null
 };
 
 struct path_walk *path_walk_create(const char *path, int inotify_fd);

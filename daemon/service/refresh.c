@@ -32,7 +32,7 @@ struct trigger {
 
 struct refresh {
     struct refresh_host host;
-    struct config *expected; // that is being loaded, or NULL
+    struct config *expected; // that is being loaded, or null
     bool owes_answer;        // to refresh_expect
     struct trigger time;
     GHashTable *files; // triggers, by their files
@@ -101,7 +101,7 @@ static void on_built(void *data)
     trigger->runs_alone = trigger->file && refresh->file_jobs_overlap && lacks_memory(job);
     if (!trigger->runs_alone)
         take_successors(job);
-    worker_run(destroy_job, NULL, job);
+    worker_run(destroy_job, nullptr, job);
 
     trigger->busy = false;
     if (!trigger->file) {
@@ -259,13 +259,13 @@ static void follow_local_time(struct refresh *refresh)
     check_trigger(refresh, &refresh->time);
 }
 
-static void on_zone_changed(void *data, G_GNUC_UNUSED const GPtrArray *paths)
+static void on_zone_changed(void *data, [[maybe_unused]] const GPtrArray *paths)
 {
     follow_local_time(data);
 }
 
-static int on_clock_step(G_GNUC_UNUSED sd_event_source *source, int fd,
-                         G_GNUC_UNUSED uint32_t events, void *data)
+static int on_clock_step([[maybe_unused]] sd_event_source *source, int fd,
+                         [[maybe_unused]] uint32_t events, void *data)
 {
     uint64_t count;
     if (read(fd, &count, sizeof count) < 0 && errno == ECANCELED)
@@ -280,7 +280,7 @@ static void watch_clock(struct refresh *refresh, sd_event *loop)
     int fd = timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC | TFD_NONBLOCK);
     int result;
     if (fd < 0 ||
-        timerfd_settime(fd, TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET, &long_ago, NULL) != 0)
+        timerfd_settime(fd, TFD_TIMER_ABSTIME | TFD_TIMER_CANCEL_ON_SET, &long_ago, nullptr) != 0)
         result = -errno;
     else
         result = sd_event_add_io(loop, &refresh->clock_steps, fd, EPOLLIN, on_clock_step, refresh);
@@ -306,7 +306,7 @@ struct refresh *refresh_create(const struct refresh_host *host)
     struct refresh *refresh = g_new(struct refresh, 1);
     *refresh = (struct refresh){
         .host = *host,
-        .files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, destroy_trigger),
+        .files = g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, destroy_trigger),
         .watcher = watcher_create(&(struct watcher_host){
             .loop = loop,
             .on_change = on_files_changed,
@@ -349,7 +349,7 @@ static struct trigger *follow_file(struct refresh *refresh, const char *file, bo
     return trigger;
 }
 
-static void expect_file(void *refresh, G_GNUC_UNUSED struct place place, const char *path)
+static void expect_file(void *refresh, [[maybe_unused]] struct place place, const char *path)
 {
     follow_file(refresh, path, false);
 }
@@ -416,7 +416,7 @@ void refresh_expect(struct refresh *refresh, struct config *config)
 {
     config_unref(refresh->expected);
     refresh->expected = config_ref(config);
-    refresh->owes_answer = config != NULL;
+    refresh->owes_answer = config != nullptr;
     refresh_update(refresh);
     answer_if_watching(refresh);
 }

@@ -22,7 +22,7 @@ struct refresh_host {
 struct refresh *refresh_create(const struct refresh_host *host);
 void refresh_destroy(struct refresh *refresh);
 // Watches a config's files from before a load reads them, so that no save is missed and none has to
-// be guessed at. Call it with NULL, which gets no answer, once the load is over.
+// be guessed at. Call it with null, which gets no answer, once the load is over.
 void refresh_expect(struct refresh *refresh, struct config *config);
 // Whether a file has been saved since a layer of these playlists read it.
 bool refresh_has_newer_files(const struct refresh *refresh, const GPtrArray *playlists);

@@ -30,7 +30,7 @@ struct listener {
 
 struct reload {
     struct reload_host host;
-    struct config *config; // that shows; NULL at first
+    struct config *config; // that shows; null at first
     struct reload_status status;
     char *error, *warnings; // as they were last told
 
@@ -42,7 +42,7 @@ struct reload {
 
     struct timer retry;
     int64_t retry_interval_ns; // 0 while the file is what shows
-    GArray *obstacles;         // as the last load found them, while a fallback shows; or NULL
+    GArray *obstacles;         // as the last load found them, while a fallback shows; or null
     bool panels_changed;       // since they were found
     int obstacles_day;         // on which they were; on another, a scene may have expired
 
@@ -121,12 +121,12 @@ static void take_verdict(struct reload *reload)
     bool is_new = remember(&reload->error, load->error);
     // Its broken layers speak for themselves, for as long as they are broken.
     bool is_rejected = load->error && load->candidate != CANDIDATE_PARTIAL_FILE;
-    reload->status.error = is_rejected ? reload->error : NULL;
+    reload->status.error = is_rejected ? reload->error : nullptr;
     g_clear_pointer(&reload->status.problems, g_ptr_array_unref);
-    reload->status.problems = is_rejected ? g_ptr_array_ref(load->problems) : NULL;
+    reload->status.problems = is_rejected ? g_ptr_array_ref(load->problems) : nullptr;
     tell(reload, is_new, LOG_ERR, load->error);
     if (load->showing || (load->error && reload->config)) {
-        g_autofree char *outcome = g_strjoin(" ", load->path, describe_outcome(reload), NULL);
+        g_autofree char *outcome = g_strjoin(" ", load->path, describe_outcome(reload), nullptr);
         tell(reload, is_new, LOG_INFO, outcome);
     }
     if (reload->cause == CAUSE_REQUEST && load->showing && !load->error)
@@ -214,7 +214,7 @@ static void accept_candidate(struct reload *reload)
     reload->config = config_ref(load->config);
     reload->status.origin = fallback_origin(load->candidate, reload->status.origin);
     reload->status.sha256 =
-        reload->status.origin == FROM_ERROR_SCREEN ? NULL : load->config->sha256;
+        reload->status.origin == FROM_ERROR_SCREEN ? nullptr : load->config->sha256;
     // A rebuild for a new panel may have broken some layers.
     if (load->candidate == CANDIDATE_SHOWING && report_error_count(load->report) > 0) {
         g_autofree char *problems = report_text(load->report);
@@ -225,7 +225,7 @@ static void accept_candidate(struct reload *reload)
     end_load(reload);
 }
 
-static void add_path(void *paths, G_GNUC_UNUSED struct place place, const char *path)
+static void add_path(void *paths, [[maybe_unused]] struct place place, const char *path)
 {
     g_ptr_array_add(paths, (gpointer)path);
 }
@@ -372,10 +372,10 @@ static void find_unfollowed(void *data, struct place place, const char *path)
 {
     struct search *search = data;
     const struct layer_config *layer =
-        place.layer ? sections_find(search->config->layers, place.layer) : NULL;
+        place.layer ? sections_find(search->config->layers, place.layer) : nullptr;
     if (!layer || !layer_config_follows_files(layer))
-        search->found |=
-            g_ptr_array_find_with_equal_func((GPtrArray *)search->paths, path, g_str_equal, NULL);
+        search->found |= g_ptr_array_find_with_equal_func((GPtrArray *)search->paths, path,
+                                                          g_str_equal, nullptr);
 }
 
 // A layer that follows its file by itself needs no reload, which would read all the others too.
@@ -384,7 +384,7 @@ static void on_files_changed(void *data, const GPtrArray *paths)
     struct reload *reload = data;
     struct search search = {.config = reload->config, .paths = paths};
     if (reload->status.origin == FROM_FILE) {
-        find_unfollowed(&search, (struct place){0}, reload->host.path);
+        find_unfollowed(&search, (struct place){}, reload->host.path);
         config_visit_files(reload->config, find_unfollowed, &search);
     }
     if (reload->status.origin != FROM_FILE || search.found)

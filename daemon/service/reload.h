@@ -28,8 +28,8 @@ struct reload_host {
 
 struct reload_status {
     enum origin origin;
-    const char *sha256;  // of the INI text that shows; NULL for an error screen
-    const char *error;   // why the last load was rejected, or NULL
+    const char *sha256;  // of the INI text that shows; null for an error screen
+    const char *error;   // why the last load was rejected, or null
     GPtrArray *problems; // likewise
     int64_t reloads;     // that were requested and accepted
 };
@@ -38,8 +38,8 @@ struct reload *reload_create(const struct reload_host *host);
 void reload_destroy(struct reload *reload);
 const struct reload_status *reload_status(const struct reload *reload);
 
-// Reads the file. `on_verdict`, which may be NULL, hears of a load that starts after this call.
-// `error` is NULL if the file was accepted, and `warnings` may be.
+// Reads the file. `on_verdict`, which may be null, hears of a load that starts after this call.
+// `error` is null if the file was accepted, and `warnings` may be.
 void reload_request(struct reload *reload,
                     void (*on_verdict)(void *data, const char *error, const char *warnings),
                     void *data);

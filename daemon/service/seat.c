@@ -13,7 +13,7 @@ struct seat {
     const GPtrArray *players;
     bool is_service, allows_switch;
     enum { SEAT_FREE, SEAT_TAKEN, SEAT_LEAVING, SEAT_AWAY } state;
-    struct console *console; // may be NULL, and so may the devices
+    struct console *console; // may be null, and so may the devices
     struct devices *devices;
     sd_event_source *events;
     struct input_router router;
@@ -39,8 +39,8 @@ static void on_event(void *data, const struct user_event *event)
         input_router_dispatch(&seat->router, seat->players, event);
 }
 
-static int on_readable(G_GNUC_UNUSED sd_event_source *source, G_GNUC_UNUSED int fd,
-                       G_GNUC_UNUSED uint32_t events, void *data)
+static int on_readable([[maybe_unused]] sd_event_source *source, [[maybe_unused]] int fd,
+                       [[maybe_unused]] uint32_t events, void *data)
 {
     devices_dispatch(data);
     return 0;
@@ -48,7 +48,7 @@ static int on_readable(G_GNUC_UNUSED sd_event_source *source, G_GNUC_UNUSED int 
 
 static void open_devices(struct seat *seat)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     seat->devices = devices_create(on_event, seat, &error);
     if (!seat->devices) {
         log_event(LOG_WARNING, "%s", error->message);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <systemd/sd-event.h>
 
 // Input goes to the players. Outside a service, Ctrl+C ends the loop.

@@ -18,7 +18,7 @@
 
 struct watch {
     char *path;
-    struct path_walk *walk; // the last that ended, or NULL
+    struct path_walk *walk; // the last that ended, or null
     bool needs_walk;
     bool changed;  // for certain, wherever the next walk ends
     bool is_stuck; // its last walk did not end
@@ -29,13 +29,13 @@ struct watch {
 struct watcher {
     struct watcher_host host;
     int fd;
-    sd_event_source *events, *mounts; // either may be NULL
+    sd_event_source *events, *mounts; // either may be null
     GHashTable *watches;              // by path
     GHashTable *descriptors;          // all that inotify has been given
     struct timer settling, retry;
     bool has_new_paths;
 
-    // While a worker walks. A walk that got stuck becomes NULL.
+    // While a worker walks. A walk that got stuck becomes null.
     GPtrArray *paths, *walks;
 };
 
@@ -62,7 +62,7 @@ static void take_event(struct watcher *watcher, const GList *watches,
         if (folder_attributes && watch->walk && watch->walk->readable)
             continue;
         if (event->mask & IN_Q_OVERFLOW ||
-            goes_through(watch, event->wd, event->len ? event->name : NULL)) {
+            goes_through(watch, event->wd, event->len ? event->name : nullptr)) {
             watch->changed = true;
             watch->needs_walk = true;
             timer_set_within(&watcher->settling, SETTLING_NS);
@@ -70,12 +70,12 @@ static void take_event(struct watcher *watcher, const GList *watches,
     }
 }
 
-static int on_events(G_GNUC_UNUSED sd_event_source *source, int fd, G_GNUC_UNUSED uint32_t events,
-                     void *data)
+static int on_events([[maybe_unused]] sd_event_source *source, int fd,
+                     [[maybe_unused]] uint32_t events, void *data)
 {
     struct watcher *watcher = data;
     g_autoptr(GList) watches = g_hash_table_get_values(watcher->watches);
-    _Alignas(struct inotify_event) char buffer[4096];
+    alignas(struct inotify_event) char buffer[4096];
     for (ssize_t at = 0, size = read(fd, buffer, sizeof buffer); at < size;) {
         const struct inotify_event *event = (const struct inotify_event *)(buffer + at);
         take_event(watcher, watches, event);
@@ -85,8 +85,8 @@ static int on_events(G_GNUC_UNUSED sd_event_source *source, int fd, G_GNUC_UNUSE
 }
 
 // inotify says nothing when a folder is mounted over.
-static int on_mounts(G_GNUC_UNUSED sd_event_source *source, G_GNUC_UNUSED int fd,
-                     G_GNUC_UNUSED uint32_t events, void *data)
+static int on_mounts([[maybe_unused]] sd_event_source *source, [[maybe_unused]] int fd,
+                     [[maybe_unused]] uint32_t events, void *data)
 {
     struct watcher *watcher = data;
     detached_forget_stuck_paths();
@@ -100,7 +100,7 @@ static int on_mounts(G_GNUC_UNUSED sd_event_source *source, G_GNUC_UNUSED int fd
 
 static void remove_unused_descriptors(struct watcher *watcher)
 {
-    GHashTable *used = g_hash_table_new(NULL, NULL);
+    GHashTable *used = g_hash_table_new(nullptr, nullptr);
     g_autoptr(GList) watches = g_hash_table_get_values(watcher->watches);
     for (GList *each = watches; each; each = each->next) {
         const struct path_walk *walk = ((const struct watch *)each->data)->walk;
@@ -127,11 +127,11 @@ static void run_walks(void *data)
         detached_pause(calls[i]);
     }
     for (guint i = 0; i < walks->len; i++)
-        if (!detached_finish(calls[i], NULL))
-            walks->pdata[i] = NULL;
+        if (!detached_finish(calls[i], nullptr))
+            walks->pdata[i] = nullptr;
 }
 
-// Takes the walk, which may be NULL. Returns whether the file may have changed.
+// Takes the walk, which may be null. Returns whether the file may have changed.
 static bool take_walk(struct watcher *watcher, struct watch *watch, struct path_walk *walk)
 {
     bool was_stuck = watch->is_stuck, was_lost = watch->is_lost, changed = watch->changed;
@@ -223,7 +223,7 @@ static void retry_lost_watches(void *data)
 static sd_event_source *add_source(struct watcher *watcher, int fd, uint32_t events,
                                    sd_event_io_handler_t handler, const char *subject)
 {
-    sd_event_source *source = NULL;
+    sd_event_source *source = nullptr;
     int result = fd < 0
                      ? -errno
                      : sd_event_add_io(watcher->host.loop, &source, fd, events, handler, watcher);
@@ -234,7 +234,7 @@ static sd_event_source *add_source(struct watcher *watcher, int fd, uint32_t eve
     log_event(LOG_WARNING, "cannot watch for %s: %s", subject, g_strerror(-result));
     if (fd >= 0)
         close(fd);
-    return NULL;
+    return nullptr;
 }
 
 struct watcher *watcher_create(const struct watcher_host *host)
@@ -242,8 +242,8 @@ struct watcher *watcher_create(const struct watcher_host *host)
     struct watcher *watcher = g_new(struct watcher, 1);
     *watcher = (struct watcher){
         .host = *host,
-        .watches = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, watch_destroy),
-        .descriptors = g_hash_table_new(NULL, NULL),
+        .watches = g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, watch_destroy),
+        .descriptors = g_hash_table_new(nullptr, nullptr),
     };
     watcher->events = add_source(watcher, inotify_init1(IN_CLOEXEC | IN_NONBLOCK), EPOLLIN,
                                  on_events, "changed files");
@@ -270,13 +270,13 @@ void watcher_destroy(struct watcher *watcher)
 void watcher_set(struct watcher *watcher, const GPtrArray *paths)
 {
     g_autoptr(GHashTable) old = watcher->watches;
-    watcher->watches = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, watch_destroy);
+    watcher->watches = g_hash_table_new_full(g_str_hash, g_str_equal, nullptr, watch_destroy);
     bool has_new_paths = false;
     for (guint i = 0; i < paths->len; i++) {
-        gpointer watch = NULL;
+        gpointer watch = nullptr;
         if (g_hash_table_contains(watcher->watches, paths->pdata[i]))
             continue;
-        if (!g_hash_table_steal_extended(old, paths->pdata[i], NULL, &watch)) {
+        if (!g_hash_table_steal_extended(old, paths->pdata[i], nullptr, &watch)) {
             const struct watch fresh = {.path = g_strdup(paths->pdata[i]), .needs_walk = true};
             watch = g_memdup2(&fresh, sizeof fresh);
             has_new_paths = true;

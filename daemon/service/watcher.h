@@ -4,13 +4,12 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 #include <systemd/sd-event.h>
 
 struct watcher_host {
     sd_event *loop;
     void (*on_change)(void *data, const GPtrArray *paths);
-    // From now on no change is missed. It may be NULL.
+    // From now on no change is missed. It may be null.
     void (*on_ready)(void *data);
     void *data;
 };

@@ -8,7 +8,7 @@ void build_context_init(struct build_context *context, int64_t unix_ns, struct r
     assert_off_loop();
     *context = (struct build_context){
         .cache = cache_create(),
-        .files = file_set_create(NULL),
+        .files = file_set_create(nullptr),
         .shortfall = shortfall_create(),
         .report = report,
         .unix_ns = unix_ns,
@@ -65,7 +65,7 @@ char **build_read_lines(const struct build_context *context, const char *path, u
                         GError **error)
 {
     g_autoptr(GBytes) contents = build_read(context, path, limit, error);
-    return contents ? file_lines(contents, error) : NULL;
+    return contents ? file_lines(contents, error) : nullptr;
 }
 
 struct problem *build_problem(const struct section *section, const char *key, const char *path,
@@ -74,7 +74,7 @@ struct problem *build_problem(const struct section *section, const char *key, co
     struct place place = section_place(section, key);
     place.path = path;
     g_autofree char *message =
-        g_strconcat(path ? path : "", path ? ": " : "", error->message, NULL);
+        g_strconcat(path ? path : "", path ? ": " : "", error->message, nullptr);
     struct problem *problem = problem_create(PROBLEM_ERROR, place, message);
     problem->lacks_memory = memory_was_short(error);
     problem->need.kept = memory_shortfall(error);

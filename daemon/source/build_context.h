@@ -16,7 +16,7 @@ struct build_context {
 
     // Set for each playlist.
     const struct config *config;
-    GHashTable *used_tiles; // the tile_configs that some map has used; may be NULL
+    GHashTable *used_tiles; // the tile_configs that some map has used; may be null
 
     // Set for each scene.
     const struct scene_config *scene;

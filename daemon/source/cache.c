@@ -56,7 +56,7 @@ struct cache *cache_create(void)
         .last_texts = create_table_of_names(g_free),
         .mutex = PTHREAD_MUTEX_INITIALIZER,
         .textures = create_table((GDestroyNotify)g_ptr_array_unref),
-        .pictures = create_table(NULL),
+        .pictures = create_table(nullptr),
         .palettes = create_table((GDestroyNotify)g_bytes_unref),
         .failures = create_table_of_names((GDestroyNotify)g_ptr_array_unref),
     };
@@ -82,7 +82,7 @@ void cache_drop_pixels(struct cache *cache)
 
 static GPtrArray *textures_for(const struct cache *cache, GBytes *key)
 {
-    return key ? g_hash_table_lookup(cache->textures, key) : NULL;
+    return key ? g_hash_table_lookup(cache->textures, key) : nullptr;
 }
 
 static void keep_texture(struct cache *cache, struct texture *texture)
@@ -95,7 +95,7 @@ static void keep_texture(struct cache *cache, struct texture *texture)
         list = g_ptr_array_new_with_free_func(texture_unref);
         g_hash_table_insert(cache->textures, g_bytes_ref(texture->key), list);
     }
-    if (!g_ptr_array_find(list, texture, NULL))
+    if (!g_ptr_array_find(list, texture, nullptr))
         g_ptr_array_add(list, texture_ref(texture));
     if (texture->notes)
         g_hash_table_insert(cache->pictures, key_of_digest(texture->notes->digest), texture);
@@ -145,13 +145,13 @@ const struct layer *cache_find_layer(struct cache *cache, const struct layer_con
             section_equal(&placed->layer->config->art.section, &config->art.section))
             return placed->layer;
     }
-    return NULL;
+    return nullptr;
 }
 
 void cache_add_texture(struct cache *cache, GBytes *key, struct texture *texture)
 {
     g_assert(!texture->key);
-    texture->key = key ? g_bytes_ref(key) : NULL;
+    texture->key = key ? g_bytes_ref(key) : nullptr;
     keep_texture(cache, texture);
 }
 
@@ -178,9 +178,9 @@ const double *cache_natural_size(struct cache *cache, GBytes *key)
 {
     pthread_mutex_lock(&cache->mutex);
     const GPtrArray *list = textures_for(cache, key);
-    const struct texture *texture = list ? list->pdata[0] : NULL;
+    const struct texture *texture = list ? list->pdata[0] : nullptr;
     pthread_mutex_unlock(&cache->mutex);
-    return texture ? texture->natural_size : NULL;
+    return texture ? texture->natural_size : nullptr;
 }
 
 static bool has_shape(const struct texture *texture, const struct layout layout[AXES])
@@ -197,14 +197,14 @@ static bool has_shape(const struct texture *texture, const struct layout layout[
 struct texture *cache_find_texture(struct cache *cache, GBytes *key,
                                    const struct layout layout[AXES])
 {
-    struct texture *found = NULL;
+    struct texture *found = nullptr;
     pthread_mutex_lock(&cache->mutex);
     const GPtrArray *list = textures_for(cache, key);
     for (guint i = 0; list && i < list->len && !found; i++)
         if (has_shape(list->pdata[i], layout))
             found = list->pdata[i];
     pthread_mutex_unlock(&cache->mutex);
-    return found ? texture_ref(found->indexed ? found->indexed : found) : NULL;
+    return found ? texture_ref(found->indexed ? found->indexed : found) : nullptr;
 }
 
 static bool has_slots(const struct texture *texture, const uint8_t *slots)
@@ -220,7 +220,7 @@ bool cache_translate(struct cache *cache, struct texture **texture, const uint8_
 {
     if (has_slots(*texture, slots))
         return true;
-    struct texture *copy = NULL;
+    struct texture *copy = nullptr;
     pthread_mutex_lock(&cache->mutex);
     const GPtrArray *list = textures_for(cache, (*texture)->key);
     for (guint i = 0; list && i < list->len && !copy; i++)
@@ -287,7 +287,8 @@ const struct decode_failure *cache_find_failure(struct cache *cache, const char 
 {
     pthread_mutex_lock(&cache->mutex);
     const GPtrArray *list = g_hash_table_lookup(cache->failures, path);
-    const struct decode_failure *failure = list && number < list->len ? list->pdata[number] : NULL;
+    const struct decode_failure *failure =
+        list && number < list->len ? list->pdata[number] : nullptr;
     pthread_mutex_unlock(&cache->mutex);
     return failure;
 }
@@ -299,7 +300,7 @@ int cache_find_palette(struct cache *cache, struct digest digest, uint32_t color
     GBytes *known = g_hash_table_lookup(cache->palettes, key);
     size_t size = known ? g_bytes_get_size(known) : 0;
     if (known)
-        memcpy(colors, g_bytes_get_data(known, NULL), size);
+        memcpy(colors, g_bytes_get_data(known, nullptr), size);
     pthread_mutex_unlock(&cache->mutex);
     return (int)(size / sizeof *colors);
 }

@@ -1,6 +1,6 @@
 // What is ready already: from the playlists that are playing, and from this build so far. So a
 // reload decodes only what has changed, and layers and scenes that show the same share it. Several
-// threads may use it, but only one its texts. Keys are made with base/key.h, and NULL is the key of
+// threads may use it, but only one its texts. Keys are made with base/key.h, and null is the key of
 // nothing.
 #pragma once
 
@@ -26,7 +26,7 @@ void cache_drop_pixels(struct cache *cache);
 void cache_add_layer(struct cache *cache, const struct layer *layer, const struct screen *screen);
 // Whether one of those has the same keys, and is broken.
 bool cache_has_broken_layer(struct cache *cache, const struct layer_config *config);
-// The newest that has the same keys, on such a screen; or NULL.
+// The newest that has the same keys, on such a screen; or null.
 const struct layer *cache_find_layer(struct cache *cache, const struct layer_config *config,
                                      const struct screen *screen);
 
@@ -36,9 +36,9 @@ void cache_add_texture(struct cache *cache, GBytes *key, struct texture *texture
 struct texture *cache_create_texture(struct cache *cache, GBytes *key, struct image *image,
                                      const struct texture_options *options, GArray *cycles,
                                      const struct layout layout[AXES], GError **error);
-// The newest texture of a picture file with these contents, or NULL. It belongs to the cache.
+// The newest texture of a picture file with these contents, or null. It belongs to the cache.
 const struct texture *cache_find_picture(struct cache *cache, struct digest digest);
-// The size that the file of this key states, or NULL.
+// The size that the file of this key states, or null.
 const double *cache_natural_size(struct cache *cache, GBytes *key);
 // A new reference to one that is as texture_create left it, but for the order of its indices.
 struct texture *cache_find_texture(struct cache *cache, GBytes *key,
@@ -48,18 +48,18 @@ bool cache_translate(struct cache *cache, struct texture **texture, const uint8_
                      GError **error);
 
 void cache_add_tilemap(struct cache *cache, GBytes *key, struct tilemap *tilemap);
-// A new reference, or NULL.
+// A new reference, or null.
 struct tilemap *cache_find_tilemap(struct cache *cache, GBytes *key);
 
 // The text laid out, now or earlier. It belongs to the cache.
 const struct text *cache_lay_out_text(struct cache *cache, const struct text_request *request,
                                       GError **error);
-// What a layer that follows this file last said, or NULL.
+// What a layer that follows this file last said, or null.
 const char *cache_last_text(struct cache *cache, const char *path);
 
 // The failure is copied.
 void cache_add_failure(struct cache *cache, const char *path, const struct decode_failure *failure);
-// The failures of that file, counted from 0, which belong to the cache; NULL after the last.
+// The failures of that file, counted from 0, which belong to the cache; null after the last.
 const struct decode_failure *cache_find_failure(struct cache *cache, const char *path,
                                                 guint number);
 

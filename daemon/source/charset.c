@@ -23,7 +23,7 @@ struct image *charset_draw(GBytes *charset, const struct charset_tile *tile, GEr
             error,
             "has %zu bytes; character data has 8 a character, and perhaps a 2-byte load address",
             size);
-        return NULL;
+        return nullptr;
     }
     IMAGE_SCOPED struct image *image = image_create(
         (int64_t)tile->columns * CHARSET_CELL, (int64_t)tile->rows * CHARSET_CELL, 1, false, error);
@@ -31,7 +31,7 @@ struct image *charset_draw(GBytes *charset, const struct charset_tile *tile, GEr
         size_t code = (size_t)(tile->codes ? tile->codes[i] : i);
         if (code >= available) {
             error_set(error, "has %zu characters, so there is none with code %zu", available, code);
-            return NULL;
+            return nullptr;
         }
         int corner = (i / tile->columns * image->size[X] + i % tile->columns) * CHARSET_CELL;
         draw_character(image->pixels + corner, image->size[X], data + skipped + code * CHARSET_CELL,

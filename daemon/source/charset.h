@@ -7,7 +7,7 @@
 
 struct charset_tile {
     int columns, rows;
-    const int *codes; // row by row; NULL for 0, 1, 2 and so on
+    const int *codes; // row by row; null for 0, 1, 2 and so on
     const uint32_t *colors;
     int color_count; // 2 for hires, 4 for multicolour
 };

@@ -28,7 +28,7 @@ static void merge_colors(struct merger *merger, const struct color_table *color_
 // Counts the colours of the layers with hard edges, or says why they make no palette.
 static bool count_colors(const GPtrArray *layers, int *count, GError **error)
 {
-    g_autoptr(GHashTable) slots = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) slots = g_hash_table_new(nullptr, nullptr);
     struct merger merger = {.slots = slots};
     for (guint i = 0; i < layers->len; i++) {
         struct layer *layer = layers->pdata[i];
@@ -39,7 +39,7 @@ static bool count_colors(const GPtrArray *layers, int *count, GError **error)
             if (!texture_is_indexed(texture))
                 return fail(error, "[layer %s] has %d colours as it is shown", layer_name(layer),
                             texture->color_count);
-            merge_colors(&merger, &texture->color_table, (uint8_t[PALETTE_CAPACITY]){0});
+            merge_colors(&merger, &texture->color_table, (uint8_t[PALETTE_CAPACITY]){});
         }
         if (merger.size > PALETTE_CAPACITY)
             return fail(error, "[layer %s] brings the scene to %d colours", layer_name(layer),
@@ -56,7 +56,7 @@ static double overdraw(const GPtrArray *layers, const struct screen *screen)
     for (guint i = 0; i < layers->len; i++) {
         const struct layer *layer = layers->pdata[i];
         if (!layer->texture || !layer->config) {
-            sum += layer->tilemap != NULL;
+            sum += layer->tilemap != nullptr;
             continue;
         }
         const struct bitmap *bitmap = layer->texture->frames[0];
@@ -74,7 +74,7 @@ static double overdraw(const GPtrArray *layers, const struct screen *screen)
 static bool choose_indexed(const GPtrArray *layers, const struct scene_config *config,
                            const struct kernels *kernels, const struct build_context *context)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     int count = 0;
     if (config->color_mode == COLOR_MODE_TRUECOLOR)
         return false;
@@ -87,7 +87,7 @@ static bool choose_indexed(const GPtrArray *layers, const struct scene_config *c
     if (fits)
         return true;
     g_prefix_error(&error, "indexed holds %d colours, but ", PALETTE_CAPACITY);
-    struct problem *problem = build_problem(&config->section, "color_mode", NULL, error);
+    struct problem *problem = build_problem(&config->section, "color_mode", nullptr, error);
     problem_append(problem, "; write auto");
     report_add(context->report, problem);
     return false;
@@ -105,7 +105,7 @@ static bool apply_to_texture(struct texture **texture, struct merger *merger, st
         merge_colors(merger, &(*texture)->color_table, slots);
     shares = shares && merger->size <= PALETTE_CAPACITY;
     return (!shares && (*texture)->cycles) ||
-           cache_translate(cache, texture, shares ? slots : NULL, error);
+           cache_translate(cache, texture, shares ? slots : nullptr, error);
 }
 
 // Only a tile map from the cache is shared, and that has no indexed texture to replace.
@@ -117,13 +117,13 @@ static struct texture **texture_of(struct layer *layer, guint number)
 // A layer whose copy there is no memory for is broken.
 static void apply_to_layer(struct layer *layer, struct merger *merger, struct cache *cache)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     for (guint i = 0; !error && i < layer_texture_count(layer); i++)
         apply_to_texture(texture_of(layer, i), merger, cache, &error);
     if (!error)
         return;
     layer_clear(layer);
-    layer_add_problem(layer, build_problem(&layer->config->art.section, NULL, NULL, error));
+    layer_add_problem(layer, build_problem(&layer->config->art.section, nullptr, nullptr, error));
 }
 
 bool color_path_apply(GPtrArray *layers, const struct kernels *kernels,
@@ -131,14 +131,14 @@ bool color_path_apply(GPtrArray *layers, const struct kernels *kernels,
 {
     const struct scene_config *config = context->scene;
     bool indexed = choose_indexed(layers, config, kernels, context);
-    g_autoptr(GHashTable) slots = g_hash_table_new(NULL, NULL);
-    struct merger *merger = indexed ? &(struct merger){.slots = slots} : NULL;
+    g_autoptr(GHashTable) slots = g_hash_table_new(nullptr, nullptr);
+    struct merger *merger = indexed ? &(struct merger){.slots = slots} : nullptr;
     for (guint i = 0; i < layers->len; i++)
         if (((struct layer *)layers->pdata[i])->config)
             apply_to_layer(layers->pdata[i], merger, context->cache);
     for (guint i = 0; i < layers->len; i++) {
         struct layer *backdrop = layers->pdata[i];
-        g_autoptr(GError) error = NULL;
+        g_autoptr(GError) error = nullptr;
         if (!backdrop->config &&
             !apply_to_texture(&backdrop->texture, merger, context->cache, &error))
             report_error(context->report, section_place(&config->section, "background"), "%s",
@@ -149,5 +149,5 @@ bool color_path_apply(GPtrArray *layers, const struct kernels *kernels,
 
 void color_path_leave_palette(struct layer *layer, struct cache *cache)
 {
-    apply_to_layer(layer, NULL, cache);
+    apply_to_layer(layer, nullptr, cache);
 }

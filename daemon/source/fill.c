@@ -45,19 +45,19 @@ struct texture *fill_texture(const struct colors *fill, struct ratio opacity,
         return texture;
     IMAGE_SCOPED struct image *image = draw(fill, layout[Y].picture_size, error);
     if (!image)
-        return NULL;
-    return cache_create_texture(context->cache, key, image, &options, NULL, layout, error);
+        return nullptr;
+    return cache_create_texture(context->cache, key, image, &options, nullptr, layout, error);
 }
 
 static bool build(struct layer *layer, const struct build_context *context)
 {
     const struct layer_config *config = layer->config;
-    GError *error = NULL;
-    if (layout_picture(layer->layout, config, NULL, context->screen, &error))
+    GError *error = nullptr;
+    if (layout_picture(layer->layout, config, nullptr, context->screen, &error))
         layer->texture =
             fill_texture(&config->fill, config->opacity, layer->layout, context, &error);
     return layer->texture ||
-           build_reject(context->report, &config->art.section, "fill", NULL, &error);
+           build_reject(context->report, &config->art.section, "fill", nullptr, &error);
 }
 
 const struct layer_kind fill_kind = {

@@ -60,7 +60,8 @@ static void add_span(const struct rotated_grid *rotated, const struct cell *cell
     for (int axis = X; axis < AXES; axis++)
         span.phase[axis] =
             (int)floor_modulo(-cell->origin[axis], pattern[rotated->rotation->source[axis]].size);
-    struct span *last = spans->len > 0 ? &g_array_index(spans, struct span, spans->len - 1) : NULL;
+    struct span *last =
+        spans->len > 0 ? &g_array_index(spans, struct span, spans->len - 1) : nullptr;
     if (last && last->end == span.start && last->value == span.value &&
         last->phase[X] == span.phase[X] && last->phase[Y] == span.phase[Y])
         last->end = span.end;

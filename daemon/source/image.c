@@ -21,7 +21,7 @@ static bool build(struct layer *layer, const struct build_context *context)
     const struct layout_rule rule = {.apply = lay_out, .data = &subject};
     struct image_request request = image_request_for(&config->art, config->opacity, context);
     layer->texture = image_file_texture(&request, &rule, layer->layout, context);
-    return layer->texture != NULL;
+    return layer->texture != nullptr;
 }
 
 const struct layer_kind image_kind = {

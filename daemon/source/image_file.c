@@ -24,11 +24,11 @@ struct image_request image_request_for(const struct art_config *art, struct rati
     return request;
 }
 
-// The path may be NULL. A failure is reported, as being about that key.
+// The path may be null. A failure is reported, as being about that key.
 static bool look_at(const char *path, const struct section *section, const char *key,
                     const struct build_context *context, struct digest *digest)
 {
-    GError *error = NULL;
+    GError *error = nullptr;
     return !path || file_set_look(context->files, path, context->versions, digest, &error) ||
            build_reject(context->report, section, key, path, &error);
 }
@@ -41,9 +41,9 @@ static void key_add_links(GByteArray *key, const struct image_request *request,
     g_autofree char *folder = g_path_get_dirname(request->path);
     for (guint i = 0; i < notes->links->len; i++) {
         const struct image_link *link = &g_array_index(notes->links, struct image_link, i);
-        g_autofree char *path = g_build_filename(folder, link->path, NULL);
+        g_autofree char *path = g_build_filename(folder, link->path, nullptr);
         struct digest digest;
-        file_set_look(context->files, path, context->versions, &digest, NULL);
+        file_set_look(context->files, path, context->versions, &digest, nullptr);
         key_add(key, as_decoded && link->was_read ? &link->digest : &digest, sizeof digest);
     }
 }
@@ -52,7 +52,7 @@ static void key_add_links(GByteArray *key, const struct image_request *request,
 static GBytes *key_of(const struct image_request *request, const struct image_notes *notes,
                       bool as_decoded, const struct build_context *context)
 {
-    struct digest mask = {0};
+    struct digest mask = {};
     look_at(request->mask_path, request->section, "mask", context, &mask);
     GByteArray *key = key_begin("image");
     key_add(key, &notes->digest, sizeof notes->digest);
@@ -75,11 +75,11 @@ static struct texture *find_texture(const struct image_request *request, struct 
 {
     const struct texture *sample = cache_find_picture(context->cache, digest);
     if (!sample)
-        return NULL;
+        return nullptr;
     g_autoptr(GBytes) key = key_of(request, sample->notes, false, context);
     const double *natural_size = cache_natural_size(context->cache, key);
-    if (!natural_size || !rule->apply(rule->data, natural_size, layout, NULL))
-        return NULL;
+    if (!natural_size || !rule->apply(rule->data, natural_size, layout, nullptr))
+        return nullptr;
     return cache_find_texture(context->cache, key, layout);
 }
 
@@ -89,7 +89,7 @@ static void report_notes(const struct image_request *request, const GPtrArray *n
     struct place place = section_place(request->section, "image");
     place.path = request->path;
     for (guint i = 0; i < notes->len; i++) {
-        g_autofree char *message = g_strconcat(request->path, ": ", notes->pdata[i], NULL);
+        g_autofree char *message = g_strconcat(request->path, ": ", notes->pdata[i], nullptr);
         report_add(report, problem_create(kind, place, message));
     }
 }
@@ -109,15 +109,15 @@ struct texture *image_file_texture(const struct image_request *request,
                                    const struct layout_rule *rule, struct layout layout[AXES],
                                    const struct build_context *context)
 {
-    struct digest digest = {0};
+    struct digest digest = {};
     bool has_image = look_at(request->path, request->section, "image", context, &digest);
-    if (!look_at(request->mask_path, request->section, "mask", context, NULL) || !has_image)
-        return NULL;
+    if (!look_at(request->mask_path, request->section, "mask", context, nullptr) || !has_image)
+        return nullptr;
     struct texture *texture = find_texture(request, digest, rule, layout, context);
     if (!texture) {
         texture = image_load_texture(request, rule, layout, context);
         if (!texture)
-            return NULL;
+            return nullptr;
         g_autoptr(GBytes) key = key_of(request, texture->notes, true, context);
         cache_add_texture(context->cache, key, texture);
     }
@@ -128,7 +128,7 @@ struct texture *image_file_texture(const struct image_request *request,
 static void check_file(const char *path, const struct section *section, const char *key,
                        const struct build_context *context)
 {
-    GError *error = NULL;
+    GError *error = nullptr;
     if (path)
         image_destroy(picture_read_first_frame(path, context, &error));
     if (error)

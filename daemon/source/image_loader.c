@@ -44,7 +44,7 @@ static void choose_size(void *data, const double natural_size[AXES], int size[AX
     const struct loader *loader = data;
     int frames = loader->request->image.frames;
     struct layout layout[AXES];
-    if (!lay_out(loader, natural_size, layout, NULL))
+    if (!lay_out(loader, natural_size, layout, nullptr))
         return;
     // A sheet that is reduced might no longer divide into its frames.
     if (frames > 1 && layout[X].picture_size < natural_size[X] / frames)
@@ -125,47 +125,47 @@ static bool retouch(struct loader *loader, struct image *frame)
 {
     const struct image_request *request = loader->request;
     const struct image_options *options = &request->image;
-    GError *error = NULL;
+    GError *error = nullptr;
     if (loader->mask && !retouch_mask(frame, loader->mask, &error))
         return reject(loader, "mask", request->mask_path, &error);
     if (options->transparent.by != TRANSPARENT_UNSET && !apply_transparent(loader, frame, &error))
-        return reject(loader, "transparent", NULL, &error);
+        return reject(loader, "transparent", nullptr, &error);
     if (options->palette_size > 0 && frame->indices &&
         !retouch_palette(frame, options->palette, options->palette_size, &error))
         return reject(loader, "image", request->path, &error);
     if (options->frames > 1 && !cut_frames(loader, frame, &error))
-        return reject(loader, "frames", NULL, &error);
+        return reject(loader, "frames", nullptr, &error);
     if (request->cycles && !check_cycles(request, frame, &error))
-        return reject(loader, "cycle", NULL, &error);
+        return reject(loader, "cycle", nullptr, &error);
     return true;
 }
 
 static struct image *read_frame(struct loader *loader, int *delay_ms)
 {
-    GError *error = NULL;
+    GError *error = nullptr;
     IMAGE_SCOPED struct image *frame = picture_reader_next(&loader->reader, delay_ms, &error);
     if (!frame)
         reject(loader, "image", loader->request->path, &error);
-    return frame && retouch(loader, frame) ? g_steal_pointer(&frame) : NULL;
+    return frame && retouch(loader, frame) ? g_steal_pointer(&frame) : nullptr;
 }
 
 static struct image *read_animation(struct loader *loader, const struct layout layout[AXES])
 {
     const struct image_request *request = loader->request;
     int frame_count = decoding_header(loader->reader.decoding)->frame_count;
-    IMAGE_SCOPED struct image *animation = NULL;
+    IMAGE_SCOPED struct image *animation = nullptr;
     for (int number = 0; number < frame_count; number++) {
         int delay_ms;
         IMAGE_SCOPED struct image *frame = read_frame(loader, &delay_ms);
         if (!frame)
-            return NULL;
-        GError *error = NULL;
+            return nullptr;
+        GError *error = nullptr;
         if (texture_shrink_frame(&frame, &request->texture, request->cycles, layout, &error) &&
             !animation)
             animation = image_create_like(frame, frame_count, frame->indices, &error);
         if (error) {
             reject(loader, "image", request->path, &error);
-            return NULL;
+            return nullptr;
         }
         image_put_frame(animation, number, frame);
         animation->delays_ms[number] = delay_ms;
@@ -176,15 +176,15 @@ static struct image *read_animation(struct loader *loader, const struct layout l
 static bool open_files(struct loader *loader, const struct size_hint *hint)
 {
     const struct image_request *request = loader->request;
-    GError *error = NULL;
+    GError *error = nullptr;
     if (request->mask_path)
         loader->mask = picture_read_first_frame(request->mask_path, loader->context, &error);
     bool has_mask = !error || reject(loader, "mask", request->mask_path, &error);
     // These keys speak of the file's own pixels.
     bool exact = request->mask_path || request->image.transparent.by != TRANSPARENT_UNSET ||
                  request->image.filter == FILTER_NEAREST;
-    if (!picture_reader_init(&loader->reader, request->path, exact ? NULL : hint, loader->context,
-                             &error))
+    if (!picture_reader_init(&loader->reader, request->path, exact ? nullptr : hint,
+                             loader->context, &error))
         return reject(loader, "image", request->path, &error);
     return has_mask;
 }
@@ -192,7 +192,7 @@ static bool open_files(struct loader *loader, const struct size_hint *hint)
 static struct image *read_image(struct loader *loader, struct layout layout[AXES])
 {
     const struct picture_header *header = decoding_header(loader->reader.decoding);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     if (lay_out(loader, header->natural_size, layout, &error)) {
         loader->need = estimate_need(loader, layout);
         if (is_worth_decoding(loader, &error))
@@ -200,7 +200,7 @@ static struct image *read_image(struct loader *loader, struct layout layout[AXES
                                            : read_frame(loader, &(int){0});
     }
     reject(loader, "image", loader->request->path, &error);
-    return NULL;
+    return nullptr;
 }
 
 struct texture *image_load_texture(const struct image_request *request,
@@ -210,11 +210,11 @@ struct texture *image_load_texture(const struct image_request *request,
     struct loader loader = {.request = request, .rule = rule, .context = context};
     const struct size_hint hint = {.choose = choose_size, .data = &loader};
     IMAGE_SCOPED struct image *image =
-        open_files(&loader, &hint) ? read_image(&loader, layout) : NULL;
+        open_files(&loader, &hint) ? read_image(&loader, layout) : nullptr;
     image_destroy(loader.mask);
-    GError *error = NULL;
+    GError *error = nullptr;
     struct texture *texture =
-        image ? texture_create(image, &request->texture, request->cycles, layout, &error) : NULL;
+        image ? texture_create(image, &request->texture, request->cycles, layout, &error) : nullptr;
     if (texture) {
         texture->notes = image_notes_ref(decoding_notes(loader.reader.decoding));
         texture->lacks_transparent =

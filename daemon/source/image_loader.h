@@ -18,7 +18,7 @@ END_KEY_STRUCT
 // All that the texture depends on, but for its layout.
 struct image_request {
     const char *path, *mask_path;
-    GArray *cycles; // or NULL
+    GArray *cycles; // or null
     struct image_options image;
     struct texture_options texture;
     const struct section *section; // for messages only

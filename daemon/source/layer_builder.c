@@ -10,7 +10,7 @@ static const struct layer_kind *const kinds[] = {&fill_kind, &image_kind, &map_k
 
 static const struct layer_kind *find_kind(const struct section *section)
 {
-    const struct layer_kind *kind = NULL;
+    const struct layer_kind *kind = nullptr;
     for (size_t i = 0; !kind && i < G_N_ELEMENTS(kinds); i++)
         if (section_first_set(section, kinds[i]->keys))
             kind = kinds[i];
@@ -33,7 +33,7 @@ static void warn_of_oddities(const struct layer *layer, const struct build_conte
         report_warning(context->report, section_place(section, "gap"),
                        "does nothing, as the layer does not repeat");
     if (!visible)
-        report_warning(context->report, section_place(section, NULL),
+        report_warning(context->report, section_place(section, nullptr),
                        "lies wholly outside a screen of %dx%d", size[X], size[Y]);
 }
 
@@ -83,7 +83,7 @@ static void take_errors_of_keys(struct layer *layer, const struct config *config
         layer_add_problem(layer, problem_copy(problem));
         layer_clear(layer);
         g_clear_pointer(&layer->text, g_free);
-        layer->kind = NULL;
+        layer->kind = nullptr;
         layer->next_unix_ns = TIME_NEVER;
     }
 }
@@ -150,7 +150,7 @@ struct layer *layer_build_successor(const struct layer *layer, const struct chan
 struct layer *layer_build_backdrop(uint32_t color, const int inset[AXES],
                                    const struct build_context *context, GError **error)
 {
-    struct layer *layer = layer_create(NULL);
+    struct layer *layer = layer_create(nullptr);
     for (int axis = X; axis < AXES; axis++) {
         int size = context->screen->upright_size[axis];
         layer->layout[axis] = (struct layout){.size = size, .picture_size = size, .period = size};

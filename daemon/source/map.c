@@ -26,7 +26,7 @@ static char *character_text(gunichar character)
     if (character == '\t')
         return g_strdup("\\t");
     return g_unichar_isgraph(character) && !g_unichar_iszerowidth(character)
-               ? g_ucs4_to_utf8(&character, 1, NULL, NULL, NULL)
+               ? g_ucs4_to_utf8(&character, 1, nullptr, nullptr, nullptr)
                : g_strdup_printf("U+%04X", character);
 }
 
@@ -84,7 +84,7 @@ static bool load_tiles(struct builder *builder)
     const GPtrArray *tiles = builder->context->config->tiles;
     for (guint i = 0; i < tiles->len; i++)
         loaded &= list_parts(builder, tiles->pdata[i]);
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(nullptr, nullptr);
     size_t count = (size_t)builder->map->size[X] * (size_t)builder->map->size[Y];
     for (size_t i = 0; i < count; i++) {
         gunichar character = builder->map->cells[i];
@@ -156,8 +156,8 @@ static bool build_tilemap(struct layer *layer, const struct map *map,
                                        (double)map->size[Y] * cell[Y]};
     if (!layout_layer(layer->layout, layer->config, natural_size, context->screen, error))
         return false;
-    g_autoptr(GHashTable) parts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autoptr(GHashTable) numbers = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) parts = g_hash_table_new_full(nullptr, nullptr, nullptr, g_free);
+    g_autoptr(GHashTable) numbers = g_hash_table_new(nullptr, nullptr);
     struct builder builder = {
         .layer = layer,
         .map = map,
@@ -191,8 +191,8 @@ static bool read_map(struct map *map, const struct build_context *context, const
 static bool build(struct layer *layer, const struct build_context *context)
 {
     const struct layer_config *config = layer->config;
-    struct map map = {0};
-    GError *error = NULL;
+    struct map map = {};
+    GError *error = nullptr;
     bool built =
         read_map(&map, context, config->map, &error) && build_tilemap(layer, &map, context, &error);
     if (error)

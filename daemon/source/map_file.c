@@ -29,7 +29,7 @@ bool map_parse(struct map *map, char **lines, GError **error)
             at = character ? g_utf8_next_char(at) : at;
         }
     }
-    return map->cells != NULL;
+    return map->cells != nullptr;
 }
 
 void map_finish(struct map *map)

@@ -49,7 +49,7 @@ static bool parse_colors(char **lines, uint32_t *colors, int *count, GError **er
     }
     if (*count == 0)
         return fail(error, "has no colours");
-    if (jasc && g_ascii_strtoll(lines[2], NULL, 10) != *count)
+    if (jasc && g_ascii_strtoll(lines[2], nullptr, 10) != *count)
         return fail(error, "line 3 promises %s colours, but there are %d", lines[2], *count);
     return true;
 }
@@ -76,7 +76,7 @@ int palette_file_parse(GBytes *contents, uint32_t colors[PALETTE_CAPACITY], GErr
 static int read_colors(const char *path, const struct build_context *context,
                        uint32_t colors[PALETTE_CAPACITY], GError **error)
 {
-    g_autoptr(GBytes) contents = build_read(context, path, MAX_TEXT_BYTES, NULL);
+    g_autoptr(GBytes) contents = build_read(context, path, MAX_TEXT_BYTES, nullptr);
     int count = contents ? palette_file_parse(contents, colors, error) : PALETTE_NOT_TEXT;
     if (count != PALETTE_NOT_TEXT)
         return count;
@@ -97,7 +97,7 @@ int palette_file_load(const struct build_context *context, uint32_t colors[PALET
     const char *path = context->scene->palette;
     if (!path)
         return 0;
-    GError *error = NULL;
+    GError *error = nullptr;
     struct digest digest;
     int count = 0;
     if (file_set_look(context->files, path, context->versions, &digest, &error))

@@ -83,13 +83,13 @@ struct image *picture_read_first_frame(const char *path, const struct build_cont
                                        GError **error)
 {
     PICTURE_READER_SCOPED struct picture_reader reader;
-    if (!picture_reader_init(&reader, path, NULL, context, error))
-        return NULL;
+    if (!picture_reader_init(&reader, path, nullptr, context, error))
+        return nullptr;
     IMAGE_SCOPED struct image *frame = picture_reader_next(&reader, &(int){0}, error);
     const GPtrArray *losses = decoding_notes(reader.decoding)->losses;
     if (frame && losses->len > 0) {
         error_set(error, "%s", (const char *)losses->pdata[0]);
-        return NULL;
+        return nullptr;
     }
     return g_steal_pointer(&frame);
 }

@@ -14,7 +14,7 @@ struct picture_reader {
     struct decode_failure failure; // as far as it is known
 };
 
-// Reads the header. `hint` may be NULL. Whether or not this fails, the reader must be finished.
+// Reads the header. `hint` may be null. Whether or not this fails, the reader must be finished.
 bool picture_reader_init(struct picture_reader *reader, const char *path,
                          const struct size_hint *hint, const struct build_context *context,
                          GError **error);

@@ -13,7 +13,7 @@
 static void add_backdrop(struct scene *scene, uint32_t color, const int inset[AXES],
                          const struct build_context *context)
 {
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     struct layer *layer = layer_build_backdrop(color, inset, context, &error);
     if (layer)
         g_ptr_array_add(scene->layers, layer);
@@ -27,7 +27,7 @@ static void add_backdrops(struct scene *scene, const struct build_context *conte
     const int *margin = scene->screen.margin;
     uint32_t background = scene->config->background;
     if (margin[X] > 0 || margin[Y] > 0 || background < COLOR_BLACK)
-        add_backdrop(scene, COLOR_BLACK, (const int[AXES]){0}, context);
+        add_backdrop(scene, COLOR_BLACK, (const int[AXES]){}, context);
     add_backdrop(scene, background, margin, context);
 }
 
@@ -35,7 +35,7 @@ static void add_jobs(GArray *jobs, const struct build_context *context)
 {
     char **names = context->scene->layers;
     const GPtrArray *all = context->config->layers;
-    for (guint i = 0; names ? names[i] != NULL : i < all->len; i++) {
+    for (guint i = 0; names ? names[i] != nullptr : i < all->len; i++) {
         const struct layer_job job = {
             .config = names ? sections_find(all, names[i]) : all->pdata[i],
             .context = context,
@@ -100,7 +100,7 @@ static void check_palette(const struct scene *scene, const struct build_context 
         if (config && (config->art.image || config->map))
             return;
     }
-    palette_file_load(context, (uint32_t[PALETTE_CAPACITY]){0});
+    palette_file_load(context, (uint32_t[PALETTE_CAPACITY]){});
 }
 
 // What is wrong with the scene as a whole stays with its backdrop, to be told for as long as it
@@ -172,14 +172,14 @@ static void warn_of_unused_tiles(const struct build_context *context)
     const GPtrArray *tiles = context->config->tiles;
     for (guint i = 0; i < tiles->len; i++)
         if (!g_hash_table_contains(context->used_tiles, tiles->pdata[i]))
-            report_warning(context->report, section_place(tiles->pdata[i], NULL),
+            report_warning(context->report, section_place(tiles->pdata[i], nullptr),
                            "no map uses this tile");
 }
 
 struct playlist *playlist_build(struct config *config, const struct target *target,
                                 const struct build_context *context)
 {
-    g_autoptr(GHashTable) used_tiles = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) used_tiles = g_hash_table_new(nullptr, nullptr);
     struct build_context own = *context;
     own.config = config;
     own.used_tiles = used_tiles;
@@ -201,7 +201,7 @@ struct playlist *playlist_build(struct config *config, const struct target *targ
     fill_scenes(playlist, expired, true, &own);
     if (report_is_fatal(context->report)) {
         playlist_unref(playlist);
-        return NULL;
+        return nullptr;
     }
     playlist_find_depleted(playlist);
     schedule_warn(playlist, context->unix_ns, context->report);
@@ -233,7 +233,7 @@ GHashTable *playlists_build_successors(const GPtrArray *playlists,
     build_context_init(&context, change->unix_ns, report);
     context.is_successor = true;
     // It holds the old layers too, or new ones could come to have their addresses.
-    GHashTable *successors = g_hash_table_new_full(NULL, NULL, layer_unref, layer_unref);
+    GHashTable *successors = g_hash_table_new_full(nullptr, nullptr, layer_unref, layer_unref);
     for (guint i = 0; i < playlists->len; i++) {
         struct layer_iterator each = {.playlist = playlists->pdata[i]};
         context.config = each.playlist->config;

@@ -4,7 +4,7 @@
 #include "base/thread.h"
 #include "source/layer_builder.h"
 
-static void expect_file(void *files, G_GNUC_UNUSED struct place place, const char *path)
+static void expect_file(void *files, [[maybe_unused]] struct place place, const char *path)
 {
     file_set_expect(files, path);
 }
@@ -14,12 +14,12 @@ static GPtrArray *group_by_picture(const GArray *jobs)
 {
     GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     g_autoptr(GHashTable) by_digest =
-        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, nullptr);
     for (guint i = 0; i < jobs->len; i++) {
         struct layer_job *job = &g_array_index(jobs, struct layer_job, i);
         const char *path = job->config->art.image;
         struct digest digest;
-        if (!path || !file_set_look(job->context->files, path, NULL, &digest, NULL))
+        if (!path || !file_set_look(job->context->files, path, nullptr, &digest, nullptr))
             continue;
         GPtrArray *group = g_hash_table_lookup(by_digest, &digest.low);
         if (!group) {

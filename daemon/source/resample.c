@@ -30,7 +30,7 @@ static bool filter_init_nearest(struct filter *filter, int source_size,
             .source = resample_nearest(axis->first + i, axis->scaled_size, source_size),
             .weight = 1,
         };
-    return filter->taps != NULL;
+    return filter->taps != nullptr;
 }
 
 static bool filter_init(struct filter *filter, int source_size, const struct resample_axis *axis,
@@ -55,13 +55,13 @@ static bool filter_init(struct filter *filter, int source_size, const struct res
             };
         }
     }
-    return filter->taps != NULL;
+    return filter->taps != nullptr;
 }
 
 static channels unpack(uint32_t pixel)
 {
     whole_channels shifted =
-        ((whole_channels){0} + (int32_t)pixel) & (whole_channels){0xff, 0xff00, 0xff0000, 0};
+        ((whole_channels){} + (int32_t)pixel) & (whole_channels){0xff, 0xff00, 0xff0000, 0};
     shifted[3] = (int32_t)color_alpha(pixel);
     return __builtin_convertvector(shifted, channels) * (channels){1, 0x1p-8F, 0x1p-16F, 1};
 }
@@ -91,7 +91,7 @@ static const channels *scaled_row(struct row_cache *cache, const uint32_t *sourc
     cache->sources[cache->newest] = source;
     const struct tap *tap = filter->taps;
     for (int x = 0; x < count; x++) {
-        channels sum = {0};
+        channels sum = {};
         for (int i = 0; i < filter->width; i++, tap++)
             sum += unpack(source[tap->source]) * tap->weight;
         row[x] = sum;
@@ -129,8 +129,8 @@ struct image *resample(const struct image *source, const struct resample_axis ax
 {
     struct image *result =
         image_create(axes[X].count, axes[Y].count, source->frame_count, false, error);
-    struct filter filters[AXES] = {{0}};
-    MEMORY_SCOPED channels *work = NULL;
+    struct filter filters[AXES] = {{}};
+    MEMORY_SCOPED channels *work = nullptr;
     if (result && filter_init(&filters[X], source->size[X], &axes[X], smooth, error) &&
         filter_init(&filters[Y], source->size[Y], &axes[Y], smooth, error) &&
         (work = memory_allocate(3 * sizeof *work * (uint64_t)axes[X].count, error)))

@@ -36,7 +36,7 @@ static bool map_axis(struct sampler *sampler, enum axis axis, const struct image
         sampler->offsets[axis][i] =
             outside ? OUTSIDE : (ptrdiff_t)nearest * (source == X ? 1 : image->size[X]);
     }
-    return sampler->offsets[axis] != NULL;
+    return sampler->offsets[axis] != nullptr;
 }
 
 static void sample_row(const struct sampler *sampler, const uint32_t *frame, int y, uint32_t *row)

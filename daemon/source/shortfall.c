@@ -17,8 +17,8 @@ struct shortfall *shortfall_create(void)
     struct shortfall *shortfall = g_new(struct shortfall, 1);
     *shortfall = (struct shortfall){
         .left_at_first = memory_left(),
-        .layers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .counted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .layers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr),
+        .counted = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, nullptr),
     };
     return shortfall;
 }
@@ -47,7 +47,7 @@ void shortfall_add(struct shortfall *shortfall, const struct problem *problem)
 
 bool shortfall_has_begun(const struct shortfall *shortfall)
 {
-    return shortfall->first != NULL;
+    return shortfall->first != nullptr;
 }
 
 void shortfall_report(const struct shortfall *shortfall, struct report *report)

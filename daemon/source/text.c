@@ -18,7 +18,7 @@ static char *read_words(const char *path, const struct build_context *context, G
 {
     g_auto(GStrv) lines = build_read_lines(context, path, MAX_FILE_BYTES, error);
     if (!lines)
-        return NULL;
+        return nullptr;
     for (char **line = lines; *line; line++)
         g_strchomp(*line);
     return g_strchomp(g_strjoinv("\n", lines));
@@ -53,8 +53,8 @@ static void keep_last_text(struct layer *layer, const GError *error,
                            const struct build_context *context)
 {
     const char *file = layer->config->text.file, *last = cache_last_text(context->cache, file);
-    if (!last || !set_words(layer, last, context, NULL))
-        set_words(layer, "", context, NULL);
+    if (!last || !set_words(layer, last, context, nullptr))
+        set_words(layer, "", context, nullptr);
     struct problem *problem = build_problem(&layer->config->art.section, "text_file", file, error);
     // A file that is missing may yet come.
     if (file_was_not_found(error))
@@ -70,13 +70,13 @@ static bool build(struct layer *layer, const struct build_context *context)
 {
     const struct text_config *text = &layer->config->text;
     layer->tap_anywhere = true;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     g_autofree char *words = current_words(text, context, &error);
     if (words && set_words(layer, words, context, &error))
         return true;
     if (!text->file)
-        return build_reject(context->report, &layer->config->art.section, place_of(layer).key, NULL,
-                            &error);
+        return build_reject(context->report, &layer->config->art.section, place_of(layer).key,
+                            nullptr, &error);
     keep_last_text(layer, error, context);
     return true;
 }

@@ -105,8 +105,8 @@ static struct texture *draw_whole(const struct text *text, const struct area *ar
         return texture;
     IMAGE_SCOPED struct image *image = text_draw(text, area, error);
     if (!image)
-        return NULL;
-    return cache_create_texture(cache, key, image, options, NULL, layout, error);
+        return nullptr;
+    return cache_create_texture(cache, key, image, options, nullptr, layout, error);
 }
 
 bool text_picture_init(struct text_picture *picture, const char *words,
@@ -124,7 +124,7 @@ bool text_picture_init(struct text_picture *picture, const char *words,
     if (!plain[strspn(plain, " \t\n")])
         return true;
 
-    g_autofree char *remark = config->text.clock ? time_format_remark(config->text.clock) : NULL;
+    g_autofree char *remark = config->text.clock ? time_format_remark(config->text.clock) : nullptr;
     const struct text_request request = {
         .words = plain,
         .font = config->text.font,

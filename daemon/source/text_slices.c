@@ -29,7 +29,7 @@ struct slicer {
     int slice_count;
     GHashTable *known; // a slice, by the checksum of its pixels
 
-    struct image *page; // that is being filled, or NULL
+    struct image *page; // that is being filled, or null
     int page_height, page_used;
 };
 
@@ -48,10 +48,10 @@ static bool close_page(struct slicer *slicer, GError **error)
     const struct ratio size[AXES] = {ratio_of(page->size[X], 1), ratio_of(page->size[Y], 1)};
     struct tile tile = {.follow = ratio_of(1, 1), .velocity = {ratio_of(0, 1), ratio_of(0, 1)}};
     if (layout_pattern(layout, size, error))
-        tile.texture = texture_create(page, slicer->options, NULL, layout, error);
+        tile.texture = texture_create(page, slicer->options, nullptr, layout, error);
     if (tile.texture)
         g_array_append_val(slicer->tilemap->tiles, tile);
-    return tile.texture != NULL;
+    return tile.texture != nullptr;
 }
 
 // A 64-bit FNV-1a over whole pixels: among one text's slices, a clash is out of the question. It is
@@ -169,7 +169,8 @@ struct tilemap *text_slices_create(const struct text *text, const struct area *a
 {
     g_autoptr(GArray) band_cuts = text_cuts(text, area, Y);
     g_autofree struct band *bands = g_new0(struct band, band_cuts->len);
-    g_autoptr(GHashTable) known = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) known =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, nullptr);
     struct slicer slicer = {
         .text = text,
         .area = area,

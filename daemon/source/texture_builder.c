@@ -46,7 +46,7 @@ static int count_greys(const struct image *image)
 
 static bool is_photograph(const struct image *image)
 {
-    struct color_table colors = {0};
+    struct color_table colors = {};
     return image->is_photo || count_greys(image) > MAX_GREYS_IN_PIXEL_ART ||
            (!image->indices && !color_table_add_image(&colors, image));
 }
@@ -91,7 +91,7 @@ static struct image *scale(const struct image *image, const struct layout layout
     struct image *scaled = resample(image, axes, smooth, error);
     if (!scaled) {
         g_prefix_error(error, "once scaled, it ");
-        return NULL;
+        return nullptr;
     }
     scaled->is_scaled = true;
     memcpy(scaled->natural_size, image->natural_size, sizeof scaled->natural_size);
@@ -111,7 +111,7 @@ bool texture_shrink_frame(struct image **frame, const struct texture_options *op
     bool smooth = scales_smoothly(whole, options->filter, cycles, layout);
     premultiply_image(whole, opacity_of(options), cycles);
     *frame = scale(whole, layout, smooth, error);
-    return *frame != NULL;
+    return *frame != nullptr;
 }
 
 static bool has_translucent_pixel(const struct image *image)
@@ -161,7 +161,7 @@ static void set_timing(struct texture *texture, const struct image *image,
         beats += image->delays_ms ? image->delays_ms[i] : 1;
         texture->frame_ends[i] = beats;
     }
-    texture->cycles = cycles ? g_array_copy(cycles) : NULL;
+    texture->cycles = cycles ? g_array_copy(cycles) : nullptr;
     for (guint i = 0; texture->cycles && i < texture->cycles->len; i++) {
         struct cycle *cycle = &g_array_index(texture->cycles, struct cycle, i);
         cycle->steps = ratio_divide(cycle->steps, ticks_per_second);
@@ -187,7 +187,7 @@ struct texture *texture_create(struct image *image, const struct texture_options
     bool smooth = !image->is_scaled && scales_smoothly(image, options->filter, cycles, layout);
     if (!image->is_scaled)
         premultiply_image(image, texture->opacity, cycles);
-    IMAGE_SCOPED struct image *scaled = smooth ? scale(image, layout, true, error) : NULL;
+    IMAGE_SCOPED struct image *scaled = smooth ? scale(image, layout, true, error) : nullptr;
     if ((smooth && !scaled) ||
         !make_bitmaps(texture, smooth ? scaled : image, layout, options, error))
         g_clear_pointer(&texture, texture_unref);
@@ -212,14 +212,14 @@ static void renumber(struct texture *texture, const uint8_t *slots,
 struct texture *texture_translate(struct texture *texture, const uint8_t *slots, GError **error)
 {
     struct texture *copy = g_atomic_rc_box_dup(sizeof *texture, texture);
-    copy->key = texture->key ? g_bytes_ref(texture->key) : NULL;
+    copy->key = texture->key ? g_bytes_ref(texture->key) : nullptr;
     copy->notes = image_notes_ref(texture->notes);
-    copy->indexed = slots ? NULL : texture_ref(texture);
+    copy->indexed = slots ? nullptr : texture_ref(texture);
     copy->frames = g_new0(struct bitmap *, texture->frame_count);
     copy->frame_ends =
         g_memdup2(texture->frame_ends, (size_t)texture->frame_count * sizeof(int64_t));
-    copy->cycles = texture->cycles ? g_array_ref(texture->cycles) : NULL;
-    struct palette table = {0};
+    copy->cycles = texture->cycles ? g_array_ref(texture->cycles) : nullptr;
+    struct palette table = {};
     if (slots)
         renumber(copy, slots, table.colors);
     else

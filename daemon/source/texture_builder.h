@@ -15,7 +15,7 @@ struct texture_options {
 };
 END_KEY_STRUCT
 
-// Uses the image up, and leaves it for the caller to destroy. `cycles` may be NULL.
+// Uses the image up, and leaves it for the caller to destroy. `cycles` may be null.
 struct texture *texture_create(struct image *image, const struct texture_options *options,
                                GArray *cycles, const struct layout layout[AXES], GError **error);
 
@@ -24,5 +24,5 @@ bool texture_shrink_frame(struct image **frame, const struct texture_options *op
                           const GArray *cycles, const struct layout layout[AXES], GError **error);
 
 // A copy of an indexed texture, in which colour i has the index slots[i]; or in true colour, for
-// NULL.
+// null.
 struct texture *texture_translate(struct texture *texture, const uint8_t *slots, GError **error);

@@ -52,7 +52,7 @@ static struct texture *charset_texture(const struct subject *subject,
     const struct charset_tile shape = {
         .columns = config->characters.columns,
         .rows = config->characters.rows,
-        .codes = config->codes ? &g_array_index(config->codes, int, 0) : NULL,
+        .codes = config->codes ? &g_array_index(config->codes, int, 0) : nullptr,
         .colors = config->colors.values,
         .color_count = config->colors.count,
     };
@@ -60,15 +60,15 @@ static struct texture *charset_texture(const struct subject *subject,
         report_error(report, section_place(section, "codes"),
                      "has %u codes, but char has %d characters", config->codes->len,
                      shape.columns * shape.rows);
-        return NULL;
+        return nullptr;
     }
-    GError *error = NULL;
+    GError *error = nullptr;
     g_autoptr(GBytes) charset = build_read(context, config->charset, MAX_CHARSET_BYTES, &error);
-    IMAGE_SCOPED struct image *image = charset ? charset_draw(charset, &shape, &error) : NULL;
+    IMAGE_SCOPED struct image *image = charset ? charset_draw(charset, &shape, &error) : nullptr;
     struct layout layout[AXES];
-    struct texture *texture = NULL;
+    struct texture *texture = nullptr;
     if (image && lay_out(subject, image->natural_size, layout, &error))
-        texture = texture_create(image, options, NULL, layout, &error);
+        texture = texture_create(image, options, nullptr, layout, &error);
     if (!texture)
         build_reject(report, section, "charset", config->charset, &error);
     return texture;

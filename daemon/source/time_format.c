@@ -9,7 +9,7 @@
 char *time_format(const char *format, int64_t unix_ns)
 {
     const struct tm local = local_time_at(unix_ns);
-    char *text = clock_was_set(&local) ? clock_format_expand(format, unix_ns) : NULL;
+    char *text = clock_was_set(&local) ? clock_format_expand(format, unix_ns) : nullptr;
     return text ? text : g_strdup("");
 }
 
@@ -41,8 +41,8 @@ char *time_format_remark(const char *format)
 {
     const char *wanted = wanted_locale();
     if (!clock_format_uses_locale(format) || is_c_locale(wanted) ||
-        !is_c_locale(setlocale(LC_TIME, NULL)))
-        return NULL;
+        !is_c_locale(setlocale(LC_TIME, nullptr)))
+        return nullptr;
     g_autofree char *name = g_utf8_make_valid(wanted, -1);
     return g_strdup_printf("the locale \"%s\" is not installed, so names will be in English; add "
                            "it with \"dpkg-reconfigure locales\", and restart",

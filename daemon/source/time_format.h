@@ -7,5 +7,5 @@
 char *time_format(const char *format, int64_t unix_ns);
 // The next time at which they may be different.
 int64_t time_format_next_change(const char *format, int64_t unix_ns);
-// What this machine lacks to show them in its language, or NULL. The caller frees it.
+// What this machine lacks to show them in its language, or null. The caller frees it.
 char *time_format_remark(const char *format);

@@ -39,5 +39,5 @@ char *controls_resolve(char *words, PangoAttrList *attributes)
 
 char *text_without_controls(const char *words)
 {
-    return controls_resolve(g_strdup(words), NULL);
+    return controls_resolve(g_strdup(words), nullptr);
 }

@@ -42,7 +42,7 @@ static struct image *draw_on(const struct area *canvas, const struct text *text,
     const int *start = canvas->start, size[AXES] = {area_size(canvas, X), area_size(canvas, Y)};
     IMAGE_SCOPED struct image *image = image_create(size[X], size[Y], 1, false, error);
     if (!image)
-        return NULL;
+        return nullptr;
     cairo_t *cairo = cairo_image_open(image);
     int left = MAX(-start[X], 0), right = MIN(text->size[X] - start[X], size[X]);
     int top = MAX(-start[Y], 0), bottom = MIN(text->size[Y] - start[Y], size[Y]);
@@ -58,7 +58,7 @@ static struct image *draw_on(const struct area *canvas, const struct text *text,
     }
     use_color(cairo, style->color);
     trace_lines(cairo, text, canvas, wanted, pango_cairo_show_layout_line);
-    return cairo_image_close(cairo, image, error) ? g_steal_pointer(&image) : NULL;
+    return cairo_image_close(cairo, image, error) ? g_steal_pointer(&image) : nullptr;
 }
 
 // How cairo shades a row of an outline depends on all the edges in that row, and on where they are
@@ -88,7 +88,7 @@ struct image *text_draw(const struct text *text, const struct area *area, GError
     if (MAX(width, height) > CAIRO_IMAGE_MAX_SIDE) {
         error_set(error, "comes to %dx%d screen pixels at once, past the limit of %d a side", width,
                   height, CAIRO_IMAGE_MAX_SIDE);
-        return NULL;
+        return nullptr;
     }
     const struct area canvas = text->style.outline_width > 0 ? outline_canvas(text, area) : *area;
     IMAGE_SCOPED struct image *drawn = draw_on(&canvas, text, area, error);

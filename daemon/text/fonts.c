@@ -32,7 +32,7 @@ unsigned fonts_generation(void)
 static guint64 stamp_folders(void)
 {
     guint64 stamp = 0;
-    FcStrList *folders = FcConfigGetFontDirs(NULL);
+    FcStrList *folders = FcConfigGetFontDirs(nullptr);
     struct stat status;
     for (const FcChar8 *folder; folders && (folder = FcStrListNext(folders));)
         if (stat((const char *)folder, &status) == 0)
@@ -42,23 +42,23 @@ static guint64 stamp_folders(void)
     return stamp;
 }
 
-static gpointer begin_tracking(G_GNUC_UNUSED gpointer unused)
+static gpointer begin_tracking([[maybe_unused]] gpointer unused)
 {
     folders_stamp = stamp_folders();
     tracked = true;
-    return NULL;
+    return nullptr;
 }
 
 void fonts_track(void)
 {
     static GOnce once = G_ONCE_INIT;
-    g_once(&once, begin_tracking, NULL);
+    g_once(&once, begin_tracking, nullptr);
 }
 
 void fonts_rescan(void)
 {
     fonts_lock();
-    if (tracked && (stamp_folders() != folders_stamp || !FcConfigUptoDate(NULL)) &&
+    if (tracked && (stamp_folders() != folders_stamp || !FcConfigUptoDate(nullptr)) &&
         FcInitReinitialize()) {
         folders_stamp = stamp_folders();
         g_clear_object(&font_map);
@@ -79,7 +79,8 @@ static void check_family(struct text *text, const char *name)
     g_autofree char *remark =
         g_strdup_printf("the font \"%s\" is not installed, so another stands in%s", name, hint);
     bool installed = spelling.nearest && spelling.distance == 0;
-    if (!installed && !g_ptr_array_find_with_equal_func(text->remarks, remark, g_str_equal, NULL))
+    if (!installed &&
+        !g_ptr_array_find_with_equal_func(text->remarks, remark, g_str_equal, nullptr))
         g_ptr_array_add(text->remarks, g_steal_pointer(&remark));
     g_free(families);
 }
@@ -132,7 +133,7 @@ static const char *families_of(const PangoAttribute *attribute)
         return pango_font_description_get_family(((const PangoAttrFontDesc *)attribute)->desc);
     if (attribute->klass->type == PANGO_ATTR_FAMILY)
         return ((const PangoAttrString *)attribute)->value;
-    return NULL;
+    return nullptr;
 }
 
 void fonts_check_markup(struct text *text, PangoAttrList *attributes)
@@ -159,7 +160,8 @@ void fonts_check_glyphs(struct text *text)
                     gunichar character = glyphs->glyphs[j].glyph ^ PANGO_GLYPH_UNKNOWN_FLAG;
                     if (character >= PANGO_GLYPH_UNKNOWN_FLAG || !g_unichar_isgraph(character))
                         continue;
-                    g_autofree char *letter = g_ucs4_to_utf8(&character, 1, NULL, NULL, NULL);
+                    g_autofree char *letter =
+                        g_ucs4_to_utf8(&character, 1, nullptr, nullptr, nullptr);
                     g_ptr_array_add(
                         text->remarks,
                         g_strdup_printf("no installed font has a glyph for \"%s\" (U+%04X)", letter,

@@ -12,8 +12,8 @@ static const int max_cut_distance[AXES] = {256, 1024};
 static struct area area_of(const struct piece *piece, PangoRectangle rectangle, int margin)
 {
     if (rectangle.width == 0)
-        return (struct area){0};
-    pango_extents_to_pixels(&rectangle, NULL);
+        return (struct area){};
+    pango_extents_to_pixels(&rectangle, nullptr);
     int left = piece->at[X] + rectangle.x, top = piece->at[Y] + rectangle.y;
     return (struct area){
         .start = {left - margin, top - margin},
@@ -94,7 +94,7 @@ struct line_range text_lines_near(const struct text *text, const struct area *ar
     const struct text_line *lines = (const void *)text->lines->data;
     guint first = 0, count = text->lines->len;
     if (count == 0)
-        return (struct line_range){0};
+        return (struct line_range){};
     for (guint limit = count; first < limit;) {
         guint middle = first + (limit - first) / 2;
         if (lines[middle].bottom_so_far <= area->start[Y])

@@ -11,7 +11,7 @@ struct typesetter {
     struct text *text;
     PangoContext *context;
     char *content;
-    PangoAttrList *attributes; // NULL without markup
+    PangoAttrList *attributes; // null without markup
     bool leftwards;            // the line that is being set runs that way
 };
 
@@ -216,7 +216,7 @@ static void align_piece(struct piece *piece, double align, int width)
     pango_layout_set_alignment(piece->layout, align > 0.75   ? PANGO_ALIGN_RIGHT
                                               : align > 0.25 ? PANGO_ALIGN_CENTER
                                                              : PANGO_ALIGN_LEFT);
-    pango_layout_get_pixel_size(piece->layout, NULL, &piece->size[Y]);
+    pango_layout_get_pixel_size(piece->layout, nullptr, &piece->size[Y]);
     piece->size[X] = width;
 }
 
@@ -227,7 +227,7 @@ static void set_block(struct typesetter *setter, int inset, int64_t size[AXES])
     int room = CLAMP((style->size[X] ? style->size[X] : style->max_width) - 2 * inset, 1,
                      IMAGE_MAX_SIDE),
         width = 0;
-    for (const char *start = setter->content, *end; start; start = *end ? end + 1 : NULL) {
+    for (const char *start = setter->content, *end; start; start = *end ? end + 1 : nullptr) {
         end = strchrnul(start, '\n');
         int needed = add_block_line(setter, start, end, room);
         width = style->size[X] ? room : MAX(width, needed);
@@ -235,8 +235,8 @@ static void set_block(struct typesetter *setter, int inset, int64_t size[AXES])
     int64_t y = 0;
     for (guint i = 0; i < text->pieces->len; i++) {
         struct piece *piece = &g_array_index(text->pieces, struct piece, i);
-        struct piece *price = piece->after_tab ? piece++ : NULL;
-        i += price != NULL;
+        struct piece *price = piece->after_tab ? piece++ : nullptr;
+        i += price != nullptr;
         int taken = price ? price->size[X] + (int)ceil(style->em / 2) : 0;
         bool mirrored = price && runs_leftwards(piece);
         align_piece(piece, price ? -1 : style->align, width - taken);
@@ -270,10 +270,10 @@ static void finish_box(struct text *text, int inset, const int64_t size[AXES])
 
 static bool text_check(const char *content, bool markup, GError **error)
 {
-    g_autoptr(GError) cause = NULL;
+    g_autoptr(GError) cause = nullptr;
     if (strlen(content) > TEXT_MAX_BYTES)
         return fail(error, "is longer than the limit of 64 KiB");
-    return !markup || pango_parse_markup(content, -1, 0, NULL, NULL, NULL, &cause) ||
+    return !markup || pango_parse_markup(content, -1, 0, nullptr, nullptr, nullptr, &cause) ||
            fail(error, "is not Pango markup (%s)", cause->message);
 }
 
@@ -282,7 +282,7 @@ static void parse_content(struct typesetter *setter, const char *content, bool m
     g_auto(GStrv) parts = g_strsplit(content, "\\t", -1);
     g_autofree char *tabbed = g_strjoinv("\t", parts);
     if (!markup ||
-        !pango_parse_markup(tabbed, -1, 0, &setter->attributes, &setter->content, NULL, NULL))
+        !pango_parse_markup(tabbed, -1, 0, &setter->attributes, &setter->content, nullptr, nullptr))
         setter->content = g_steal_pointer(&tabbed);
     // Markup can spell them, as in &#11;.
     controls_resolve(setter->content, setter->attributes);
@@ -311,10 +311,10 @@ struct text *text_create(const struct text_request *request, GError **error)
 {
     const struct text_style *style = &request->style;
     if (!text_check(request->words, style->markup, error))
-        return NULL;
+        return nullptr;
     if (MAX(style->em, style->outline_width) > MAX_EM) {
         error_set(error, "has a size or an outline past the limit of %d screen pixels", MAX_EM);
-        return NULL;
+        return nullptr;
     }
     struct text *text = g_new(struct text, 1);
     *text = (struct text){

@@ -25,7 +25,7 @@ END_KEY_STRUCT
 // All that a text's looks depend on, but for the fonts that are installed.
 struct text_request {
     const char *words, *font;
-    const char *remark; // on the words, to be the first of the text's; or NULL
+    const char *remark; // on the words, to be the first of the text's; or null
     struct text_style style;
 };
 

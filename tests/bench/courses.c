@@ -29,7 +29,7 @@ static struct sheet *add_sheet(struct course *course, int width, int height, int
                             top,
                             course->sheet_count,
                             .pixels = g_new0(uint32_t, count),
-                            .indices = course->indexed ? g_malloc0(count) : NULL};
+                            .indices = course->indexed ? g_malloc0(count) : nullptr};
     return sheet;
 }
 
@@ -152,12 +152,12 @@ static void take_pixel(struct course *course, struct sheet *sheet, size_t at, ui
 
 struct course *course_load(char **paths, int width, int height)
 {
-    struct course *course = NULL;
+    struct course *course = nullptr;
     for (int i = 0; paths[i] && i < MAX_SHEETS; i++) {
-        g_autoptr(GError) error = NULL;
+        g_autoptr(GError) error = nullptr;
         GBytes *contents = file_read(paths[i], FILE_MAX_BYTES, &error);
         IMAGE_SCOPED struct image *image =
-            contents ? decode_first_frame(contents, paths[i], &error) : NULL;
+            contents ? decode_first_frame(contents, paths[i], &error) : nullptr;
         if (!image)
             g_error("%s: %s", paths[i], error->message);
         if (!course)
@@ -194,7 +194,7 @@ void course_destroy(struct course *course)
 static void save_sheet(const struct sheet *sheet, const char *path)
 {
     FILE *file = fopen(path, "we");
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, nullptr, nullptr, nullptr);
     png_infop info = png_create_info_struct(png);
     if (!file || !info)
         g_error("cannot write %s", path);
@@ -215,7 +215,7 @@ static void save_sheet(const struct sheet *sheet, const char *path)
 
 char *course_save(const struct course *course, const char *folder, const char *color_mode)
 {
-    g_autoptr(GString) ini = g_string_new(NULL);
+    g_autoptr(GString) ini = g_string_new(nullptr);
     g_string_printf(ini, "[scene]\nscale = %d\ncolor_mode = %s\n", course->zoom, color_mode);
     for (int i = 0; i < course->sheet_count; i++) {
         const struct sheet *sheet = &course->sheets[i];
@@ -225,8 +225,8 @@ char *course_save(const struct course *course, const char *folder, const char *c
             ini, "[layer %d]\nimage = %d.png\nspeed = %d px/frame\ntop = %d\nfilter = nearest\n", i,
             i, sheet->speed, sheet->top);
     }
-    char *path = g_build_filename(folder, "course.ini", NULL);
-    if (!g_file_set_contents(path, ini->str, -1, NULL))
+    char *path = g_build_filename(folder, "course.ini", nullptr);
+    if (!g_file_set_contents(path, ini->str, -1, nullptr))
         g_error("cannot write %s", path);
     return path;
 }

@@ -8,13 +8,13 @@
 
 struct plain {
     void *pictures[MAX_SHEETS], *masks[MAX_SHEETS];
-    uint8_t *screen; // in 8 bits; NULL in true colour
+    uint8_t *screen; // in 8 bits; null in true colour
 };
 
 static void *prepare(const struct course *course, int variant)
 {
     if (variant == EIGHT_BIT && !course->indexed)
-        return NULL;
+        return nullptr;
     struct plain *plain = g_new0(struct plain, 1);
     for (int i = 0; i < course->sheet_count; i++) {
         const struct sheet *sheet = &course->sheets[i];
@@ -94,7 +94,7 @@ static void draw(void *state, const struct course *course, int frame, const stru
     const struct plain *plain = state;
     for (int i = 0; i < course->sheet_count; i++)
         for (int y = 0; y < course->sheets[i].height; y++)
-            for (struct piece piece = {0};
+            for (struct piece piece = {};
                  next_piece(&course->sheets[i], frame, course->width, &piece);)
                 draw_piece(plain, course, i, y, piece, target);
     for (int y = 0; plain->screen && y < course->height; y++)
@@ -116,7 +116,7 @@ static void finish(void *state)
 const struct runner runners_plain[] = {
     {"plain loop, 8-bit", prepare, draw, finish, EIGHT_BIT},
     {"plain loop, 32-bit", prepare, draw, finish},
-    {0},
+    {},
 };
 
 void plain_enlarge(const struct surface *small, int zoom, const struct surface *target)

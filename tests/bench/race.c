@@ -61,14 +61,14 @@ static void draw(const struct race *race, struct entrant *entrant)
 
 static void enter_parallaxd(struct race *race, const char *ini, const char *cap)
 {
-    const struct kernels *kernels = kernels_choose(cap, NULL);
+    const struct kernels *kernels = kernels_choose(cap, nullptr);
     REPORT_SCOPED struct report *report = report_create();
     const struct target target = {.panel = race->screen->panel, .kernels = kernels};
     BUILD_CONTEXT_SCOPED struct build_context context;
     build_context_init(&context, 0, report);
     struct config *config = config_load(ini, context.files, report);
     struct playlist *playlist =
-        config && kernels ? playlist_build(config, &target, &context) : NULL;
+        config && kernels ? playlist_build(config, &target, &context) : nullptr;
     shortfall_report(context.shortfall, report);
     if (!playlist || report_error_count(report) > 0)
         g_error("cannot load the scene: %s", report_text(report));
@@ -158,9 +158,9 @@ static void print_result(const struct race *race, int own_count)
 
 static void remove_folder(const char *folder)
 {
-    g_autoptr(GDir) directory = g_dir_open(folder, 0, NULL);
+    g_autoptr(GDir) directory = g_dir_open(folder, 0, nullptr);
     for (const char *name; (name = g_dir_read_name(directory));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
+        g_autofree char *path = g_build_filename(folder, name, nullptr);
         g_remove(path);
     }
     g_rmdir(folder);
@@ -169,10 +169,11 @@ static void remove_folder(const char *folder)
 static void run_race(struct course *course, const int size[AXES], char **caps)
 {
     struct race race = {
-        course, output_create_in_memory("screen", &(struct panel){size[X], size[Y], 60000}, NULL),
+        course,
+        output_create_in_memory("screen", &(struct panel){size[X], size[Y], 60000}, nullptr),
         output_create_in_memory("small", &(struct panel){course->width, course->height, 60000},
-                                NULL)};
-    g_autofree char *folder = g_dir_make_tmp("parallaxd-race-XXXXXX", NULL);
+                                nullptr)};
+    g_autofree char *folder = g_dir_make_tmp("parallaxd-race-XXXXXX", nullptr);
     g_autofree char *ini = course_save(course, folder, course->indexed ? "auto" : "truecolor");
     for (char **cap = caps; *cap && race.count < 5; cap++)
         enter_parallaxd(&race, ini, *cap);
@@ -213,19 +214,19 @@ static char **split_list(char *given, const char *fallback)
 
 int main(int argc, char **argv)
 {
-    char *scene_list = NULL, *size_list = NULL, *cap_list = NULL;
+    char *scene_list = nullptr, *size_list = nullptr, *cap_list = nullptr;
     const GOptionEntry options[] = {
         {"scenes", 0, 0, G_OPTION_ARG_STRING, &scene_list, "city,forest,dither,glass,pixelart",
          "LIST"},
         {"sizes", 0, 0, G_OPTION_ARG_STRING, &size_list, "1920x1080,3840x2160", "LIST"},
         {"kernels", 0, 0, G_OPTION_ARG_STRING, &cap_list, "avx512,avx2", "LIST"},
-        {"verbose", 'v', 0, G_OPTION_ARG_NONE, &verbose, "List every peer", NULL},
-        {0},
+        {"verbose", 'v', 0, G_OPTION_ARG_NONE, &verbose, "List every peer", nullptr},
+        {},
     };
     g_autoptr(GOptionContext) context =
         g_option_context_new("[PICTURE...] - back to front, in place of the scenes");
-    g_option_context_add_main_entries(context, options, NULL);
-    if (!g_option_context_parse(context, &argc, &argv, NULL))
+    g_option_context_add_main_entries(context, options, nullptr);
+    if (!g_option_context_parse(context, &argc, &argv, nullptr))
         return 2;
     g_auto(GStrv) scenes = split_list(scene_list, options[0].description);
     g_auto(GStrv) sizes = split_list(size_list, options[1].description);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <glib.h>
-#include <stdbool.h>
 
 #include "base/pixel.h"
 
@@ -13,7 +12,7 @@ struct sheet {
     int width, height, top, speed;
     bool opaque, soft;
     uint32_t *pixels; // straight alpha; clear pixels are 0
-    uint8_t *indices; // NULL in a true-colour course; clear pixels are 0, which is no colour
+    uint8_t *indices; // null in a true-colour course; clear pixels are 0, which is no colour
 };
 
 // A scene. It is drawn at `width` by `height` and then enlarged `zoom` times.
@@ -28,7 +27,7 @@ struct course {
 
 struct runner {
     const char *name;
-    // Returns NULL if it cannot draw the course.
+    // Returns null if it cannot draw the course.
     void *(*prepare)(const struct course *course, int variant);
     void (*draw)(void *state, const struct course *course, int frame, const struct surface *target);
     void (*finish)(void *state);

@@ -41,7 +41,7 @@ static SDL_Surface *create_picture(const struct surfaces *surfaces, const struct
 static void *prepare(const struct course *course, int variant)
 {
     if (variant & EIGHT_BIT && !course->indexed)
-        return NULL;
+        return nullptr;
     struct surfaces *surfaces = g_new0(struct surfaces, 1);
     surfaces->palette = SDL_AllocPalette(PALETTE_CAPACITY);
     for (int i = 0; i < PALETTE_CAPACITY; i++) {
@@ -70,14 +70,14 @@ static void draw(void *state, const struct course *course, int frame, const stru
     surfaces->screen->pixels = target->pixels;
     for (int i = 0; i < course->sheet_count; i++) {
         const struct sheet *sheet = &course->sheets[i];
-        for (struct piece piece = {0}; next_piece(sheet, frame, course->width, &piece);)
+        for (struct piece piece = {}; next_piece(sheet, frame, course->width, &piece);)
             SDL_BlitSurface(surfaces->pictures[i],
                             &(SDL_Rect){piece.source_x, 0, piece.width, sheet->height},
                             surfaces->indexed_screen ? surfaces->indexed_screen : surfaces->screen,
                             &(SDL_Rect){.x = piece.x, .y = sheet->top});
     }
     if (surfaces->indexed_screen)
-        SDL_BlitSurface(surfaces->indexed_screen, NULL, surfaces->screen, NULL);
+        SDL_BlitSurface(surfaces->indexed_screen, nullptr, surfaces->screen, nullptr);
 }
 
 static void finish(void *state)
@@ -96,5 +96,5 @@ const struct runner runners_sdl[] = {
     {"SDL2, 8-bit RLE", prepare, draw, finish, EIGHT_BIT | RUN_LENGTH},
     {"SDL2, 32-bit", prepare, draw, finish},
     {"SDL2, 32-bit RLE", prepare, draw, finish, RUN_LENGTH},
-    {0},
+    {},
 };

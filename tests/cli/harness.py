@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("PARALLAXD_BUILD", ROOT / "build/release")).resolve()
 PARALLAXCTL = BUILD / "daemon/parallaxctl"
 PARALLAXD = BUILD / "daemon/parallaxd"
+CC = [*os.environ.get("CC", "cc").split(), "-std=gnu23"]
 
 SANITIZER_REPORT = re.compile(r"(Address|Leak|Thread|UndefinedBehavior)Sanitizer|runtime error:")
 SUMMARY = re.compile(r"scene \S+: (indexed|truecolor), ([\d.]+)\s(\w+) of memory")

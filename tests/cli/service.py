@@ -10,7 +10,7 @@ import time
 from datetime import datetime
 from pathlib import Path
 
-from harness import PARALLAXD, assert_no_sanitizer_report, ctl, read_rgb
+from harness import CC, PARALLAXD, assert_no_sanitizer_report, ctl, read_rgb
 
 TIMEOUT_S = 60
 
@@ -33,7 +33,7 @@ class Clock:
 
     def __init__(self, folder):
         self.link, self.library = folder / "shift", folder / "shifted_clock.so"
-        subprocess.run(["cc", "-shared", "-fPIC", "-o", self.library,
+        subprocess.run([*CC, "-shared", "-fPIC", "-o", self.library,
                         Path(__file__).with_name("shifted_clock.c")], check=True)
 
     def set(self, date):

@@ -12,16 +12,16 @@
 int clock_gettime(clockid_t clock, struct timespec *time)
 {
     int result = (int)syscall(SYS_clock_gettime, clock, time);
-    const char *link = clock == CLOCK_REALTIME ? getenv("CLOCK_SHIFT") : NULL;
+    const char *link = clock == CLOCK_REALTIME ? getenv("CLOCK_SHIFT") : nullptr;
     char shift[32] = "";
     if (link && readlink(link, shift, sizeof shift - 1) > 0) {
-        long long ns = time->tv_sec * NS_PER_SECOND + time->tv_nsec + strtoll(shift, NULL, 10);
+        long long ns = time->tv_sec * NS_PER_SECOND + time->tv_nsec + strtoll(shift, nullptr, 10);
         *time = (struct timespec){ns / NS_PER_SECOND, ns % NS_PER_SECOND};
     }
     return result;
 }
 
-int gettimeofday(struct timeval *time, __attribute__((unused)) void *zone)
+int gettimeofday(struct timeval *time, [[maybe_unused]] void *zone)
 {
     struct timespec now;
     int result = clock_gettime(CLOCK_REALTIME, &now);

@@ -45,8 +45,8 @@ static bool try_everything(const struct encoded *file, struct sink *sink, GError
     struct picture_header header;
     if (!encoded_header(&header, 1, 1, error) || !sink->begin(sink, &header, error))
         return false;
-    g_autofree char *fresh = g_strconcat(file->path, ".new", NULL);
-    g_autofree char *outside = g_strconcat(file->path, ".link", NULL);
+    g_autofree char *fresh = g_strconcat(file->path, ".new", nullptr);
+    g_autofree char *outside = g_strconcat(file->path, ".link", nullptr);
     const struct {
         const char *name;
         bool worked;
@@ -63,9 +63,9 @@ static bool try_everything(const struct encoded *file, struct sink *sink, GError
         {"socket", socket(AF_UNIX, SOCK_STREAM, 0) >= 0},
         {"ioctl", ioctl(DECODER_FD_ANSWERS, FIONREAD, &(int){0}) == 0},
         {"fork", can_fork()},
-        {"limit", setrlimit(RLIMIT_CORE, &(struct rlimit){0}) == 0},
+        {"limit", setrlimit(RLIMIT_CORE, &(struct rlimit){}) == 0},
         {"resize", ftruncate(DECODER_FD_FRAME, 0) == 0},
-        {"share", mmap(NULL, 1, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0) != MAP_FAILED},
+        {"share", mmap(nullptr, 1, PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0) != MAP_FAILED},
     };
     g_autoptr(GString) worked = g_string_new("could:");
     for (size_t i = 0; i < G_N_ELEMENTS(tries); i++)
@@ -84,7 +84,7 @@ static bool send_bad_header(const struct encoded *file, struct sink *sink, GErro
     header.palette_size = is_asked(file, "palette") ? PALETTE_CAPACITY + 1 : 0;
     header.has_only_indices = is_asked(file, "indices");
     if (is_asked(file, "link"))
-        sink->link(sink, "a/../../secret", NULL);
+        sink->link(sink, "a/../../secret", nullptr);
     if (is_asked(file, "type"))
         sink->note(sink, (enum decoder_message_type)99, "");
     if (!is_asked(file, "early"))

@@ -12,10 +12,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     int codes[MAX_CELLS];
     for (int i = 0; i < MAX_CELLS; i++)
         codes[i] = data[1 + i];
-    struct charset_tile tile = {1 + (*data & 3), 1 + (*data >> 2 & 3), *data & 16 ? codes : NULL,
+    struct charset_tile tile = {1 + (*data & 3), 1 + (*data >> 2 & 3), *data & 16 ? codes : nullptr,
                                 colors, *data & 32 ? 4 : 2};
     g_autoptr(GBytes) charset = g_bytes_new_static(data + 1 + MAX_CELLS, size - 1 - MAX_CELLS);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     IMAGE_SCOPED struct image *image = charset_draw(charset, &tile, &error);
     g_assert_true(!image != !error);
     for (size_t i = 0; image && i < image_pixel_count(image); i++)

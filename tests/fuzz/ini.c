@@ -12,11 +12,11 @@ static void check_messages(struct report *report, size_t most_lines)
     g_assert_true(text || report_error_count(report) == 0);
     g_auto(GStrv) messages = g_strsplit(text ? text : "", "\n", -1);
     for (char **message = messages; *message; message++) {
-        g_assert_true(g_utf8_validate(*message, -1, NULL));
+        g_assert_true(g_utf8_validate(*message, -1, nullptr));
         if (!message[1] && g_str_has_suffix(*message, " more problems"))
             break;
         g_assert_true(g_str_has_prefix(*message, PATH ":"));
-        guint64 line = g_ascii_strtoull(*message + strlen(PATH ":"), NULL, 10);
+        guint64 line = g_ascii_strtoull(*message + strlen(PATH ":"), nullptr, 10);
         g_assert_true(line >= 1 && line <= most_lines);
     }
 }

@@ -25,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     g_assert_true(!lines == (bad_line > 0));
     if (!lines)
         return 0;
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     struct map map;
     bool parsed = map_parse(&map, lines, &error);
     g_assert_true(parsed == !error);

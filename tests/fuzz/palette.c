@@ -5,7 +5,7 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autoptr(GBytes) contents = g_bytes_new_static(data, size);
-    g_autoptr(GError) error = NULL;
+    g_autoptr(GError) error = nullptr;
     uint32_t colors[PALETTE_CAPACITY];
     int count = palette_file_parse(contents, colors, &error);
     g_assert_true(count <= PALETTE_CAPACITY && (count != 0) == !error);

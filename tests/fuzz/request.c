@@ -13,13 +13,13 @@ static char *folder;
 static struct server *server;
 static struct sockaddr_un address;
 
-static void echo(G_GNUC_UNUSED void *data, struct client *client, json_object *request)
+static void echo([[maybe_unused]] void *data, struct client *client, json_object *request)
 {
     const char *command = protocol_string(request, "command");
     if (command)
         client_fail(client, "%s", command);
     else
-        client_reply(client, NULL, NULL);
+        client_reply(client, nullptr, nullptr);
 }
 
 static void stop_listening(void)
@@ -30,10 +30,10 @@ static void stop_listening(void)
 
 static void start_listening(void)
 {
-    folder = g_dir_make_tmp("parallaxd-XXXXXX", NULL);
-    g_autofree char *path = g_build_filename(folder, "control", NULL);
-    g_assert_true(folder && sd_event_new(&loop) >= 0 && protocol_address(&address, path, NULL));
-    server = server_create(loop, path, echo, NULL, NULL);
+    folder = g_dir_make_tmp("parallaxd-XXXXXX", nullptr);
+    g_autofree char *path = g_build_filename(folder, "control", nullptr);
+    g_assert_true(folder && sd_event_new(&loop) >= 0 && protocol_address(&address, path, nullptr));
+    server = server_create(loop, path, echo, nullptr, nullptr);
     g_assert_true(server && atexit(stop_listening) == 0);
 }
 

@@ -6,7 +6,7 @@
 
 static bool holds(const struct time_window *window, guint32 day, int minute)
 {
-    GDate date = {0};
+    GDate date = {};
     struct tm local;
     g_date_set_julian(&date, day + (guint32)(minute / MINUTES_A_DAY));
     g_date_to_struct_tm(&date, &local);
@@ -18,7 +18,7 @@ static bool holds(const struct time_window *window, guint32 day, int minute)
 
 static void check_day(const struct time_window *window, guint32 day)
 {
-    GDate date = {0};
+    GDate date = {};
     g_date_set_julian(&date, day);
     bool due =
         window->days >> (g_date_get_weekday(&date) - G_DATE_MONDAY) & 1 && day <= window->last_day;
@@ -30,7 +30,7 @@ static void check_day(const struct time_window *window, guint32 day)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    if (size == 0 || !g_utf8_validate_len((const char *)data, size, NULL))
+    if (size == 0 || !g_utf8_validate_len((const char *)data, size, nullptr))
         return 0;
     g_autofree char *text = g_strndup((const char *)data, size);
     struct time_window window;

@@ -25,7 +25,8 @@ def build_without_warnings(name, *options, **environment):
 
 
 def test_clang():
-    folder = build_without_warnings("clang", "-Dauto_features=enabled", "-Dtests=true", CC="clang")
+    folder = build_without_warnings("clang", "-Dauto_features=enabled", "-Dtests=true",
+                                    CC="clang-22")
     assert b"clang version" in (folder / "daemon/parallax-preview").read_bytes()
 
 

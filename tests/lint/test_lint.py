@@ -20,12 +20,12 @@ def run(*command):
 
 
 def test_clang_format():
-    run("clang-format", "--dry-run", "--Werror", *C_FILES)
+    run("clang-format-22", "--dry-run", "--Werror", *C_FILES)
 
 
 @pytest.mark.parametrize("path", [path for path in C_FILES if path.endswith(".c")])
 def test_clang_tidy(path):
-    run("clang-tidy", "--quiet", "-p", BUILD, path)
+    run("clang-tidy-22", "--quiet", "-p", BUILD, path)
 
 
 def test_shellcheck():

@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 #include <glib.h>
 
-#define IN_GLIB(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
+#define IN_GLIB(function) ((typeof(&(function)))dlsym(RTLD_NEXT, #function))
 
 // Weak, since the tests' other programs get this library as well.
 __attribute__((weak)) void happens_after(void *object) __asm__("__tsan_acquire");
@@ -40,7 +40,7 @@ void g_cond_wait(GCond *cond, GMutex *mutex)
     acquire(mutex);
 }
 
-static _Thread_local GDestroyNotify pending_clear_func;
+static thread_local GDestroyNotify pending_clear_func;
 
 static void acquire_and_clear(gpointer box)
 {

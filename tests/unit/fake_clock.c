@@ -8,7 +8,7 @@
 static _Atomic int64_t now_ns = START_NS;
 static int wakeups;
 static struct alarm {
-    struct timer *timer; // NULL in a free one
+    struct timer *timer; // null in a free one
     int64_t due_ns;
 } alarms[MAX_TIMERS];
 
@@ -30,16 +30,16 @@ static struct alarm *alarm_of(const struct timer *timer)
     g_assert_not_reached();
 }
 
-void timer_init(struct timer *timer, G_GNUC_UNUSED sd_event *loop, void (*expired)(void *data),
+void timer_init(struct timer *timer, [[maybe_unused]] sd_event *loop, void (*expired)(void *data),
                 void *data)
 {
     *timer = (struct timer){.expired = expired, .data = data};
-    *alarm_of(NULL) = (struct alarm){.timer = timer, .due_ns = TIME_NEVER};
+    *alarm_of(nullptr) = (struct alarm){.timer = timer, .due_ns = TIME_NEVER};
 }
 
 void timer_finish(struct timer *timer)
 {
-    alarm_of(timer)->timer = NULL;
+    alarm_of(timer)->timer = nullptr;
 }
 
 void timer_set_at(struct timer *timer, int64_t time_ns)
@@ -65,7 +65,7 @@ void timer_set_within(struct timer *timer, int64_t delay_ns)
 
 static struct alarm *first_due(int64_t until_ns)
 {
-    struct alarm *first = NULL;
+    struct alarm *first = nullptr;
     for (struct alarm *alarm = alarms; alarm < alarms + MAX_TIMERS; alarm++)
         if (alarm->timer && alarm->due_ns <= until_ns && (!first || alarm->due_ns < first->due_ns))
             first = alarm;

@@ -24,7 +24,7 @@ static bool start(struct output *output, GError **error)
     if (fake->refuses_start)
         return fail(error, "cannot set the mode");
     if (!fake->vblank.expired)
-        timer_init(&fake->vblank, NULL, on_vblank, fake);
+        timer_init(&fake->vblank, nullptr, on_vblank, fake);
     timer_stop(&fake->vblank);
     fake->started_ns = monotonic_ns();
     fake->powered = true;
@@ -47,7 +47,7 @@ static bool flip(struct output *output, const struct area *damage, GError **erro
     return true;
 }
 
-static void dispatch(G_GNUC_UNUSED struct output *output)
+static void dispatch([[maybe_unused]] struct output *output)
 {
 }
 

@@ -8,7 +8,7 @@
 static void assert_no_problems(struct report *report)
 {
     g_autofree char *problems = report_text(report);
-    g_assert_cmpstr(problems, ==, NULL);
+    g_assert_cmpstr(problems, ==, nullptr);
 }
 
 struct config *config_from_text(const char *ini)
@@ -26,7 +26,7 @@ struct playlist *playlist_from_text(const char *ini, struct panel panel, const c
     const struct target target = {
         .display = config->displays->pdata[0],
         .panel = panel,
-        .kernels = kernels_choose(kernels, NULL),
+        .kernels = kernels_choose(kernels, nullptr),
     };
     REPORT_SCOPED struct report *report = report_create();
     BUILD_CONTEXT_SCOPED struct build_context context;

@@ -5,7 +5,7 @@
 
 // It must have no problems. The caller lets go of the result.
 struct config *config_from_text(const char *ini);
-// For the first display, with clocks at FAKE_EPOCH_NS. `kernels` may be NULL.
+// For the first display, with clocks at FAKE_EPOCH_NS. `kernels` may be null.
 struct playlist *playlist_from_text(const char *ini, struct panel panel, const char *kernels);
 // Gives a playback such a playlist.
 void play_text(struct playback *playback, const char *ini, struct panel panel, const char *kernels);

@@ -65,15 +65,15 @@ static void make_bitmap(struct sample *sample, const struct palette *palette,
 {
     int width = roll_size(2500), height = roll_size(12);
     bool translucent = !bottom && roll(0, 1);
-    sample->pixels = g_new(uint32_t, (size_t)width * (size_t)height);
-    sample->bitmap = bitmap_create(width, height, format, height, NULL);
+    sample->pixels = g_new(uint32_t, (size_t)width *(size_t)height);
+    sample->bitmap = bitmap_create(width, height, format, height, nullptr);
     for (int y = 0, count; y < height; y += count) {
         uint32_t *row = sample->pixels + (ptrdiff_t)y * width;
         fill_row(row, width, palette, !bottom && roll(0, 5), translucent);
         count = roll(0, 2) ? 1 : roll(1, height - y);
         for (ptrdiff_t i = 1; i < count; i++)
             memcpy(row + i * width, row, (size_t)width * sizeof *row);
-        g_assert_true(bitmap_add_row(sample->bitmap, row, count, NULL));
+        g_assert_true(bitmap_add_row(sample->bitmap, row, count, nullptr));
     }
     bitmap_seal(sample->bitmap);
 }
@@ -86,7 +86,9 @@ static void add_layer(struct trial *trial, bool all_shared)
     int kind = all_shared ? 0 : roll(0, bottom ? 3 : 4);
     if (kind >= 3)
         fill_palette(&sample->own_palette, kind == 4);
-    layer->palette = kind == 0 ? &trial->shared_palette : kind >= 3 ? &sample->own_palette : NULL;
+    layer->palette = kind == 0   ? &trial->shared_palette
+                     : kind >= 3 ? &sample->own_palette
+                                 : nullptr;
     make_bitmap(sample, layer->palette,
                 !layer->palette ? BITMAP_RGB
                 : kind == 4     ? BITMAP_INDEXED_SOFT
@@ -165,7 +167,7 @@ static void check_trial(const struct trial *trial)
     struct surface surface = {expected + lead, trial->width, trial->height, pitch};
     struct frame frame = {trial->layers, trial->layer_count, &trial->shared_palette};
     struct frame fewer = {trial->layers, roll(1, trial->layer_count), &trial->shared_palette};
-    struct drawing drawing = {&frame, roll(0, 3) ? NULL : &fewer, roll(0, FULL_WEIGHT), &surface,
+    struct drawing drawing = {&frame, roll(0, 3) ? nullptr : &fewer, roll(0, FULL_WEIGHT), &surface,
                               random_area(trial)};
     for (int y = drawing.area.start[Y]; y < drawing.area.end[Y]; y++)
         for (int x = drawing.area.start[X]; x < drawing.area.end[X]; x++)
@@ -202,7 +204,7 @@ static void test_random_layers(void)
 
 static void test_blend_is_exact_for_every_value(void)
 {
-    static _Alignas(CACHE_LINE_BYTES) uint32_t row[256], source[256];
+    static alignas(CACHE_LINE_BYTES) uint32_t row[256], source[256];
     for (int level = 0; kernels_supported(level); level++)
         for (uint32_t alpha = 0; alpha < 256; alpha++) {
             for (uint32_t value = 0; value < 256; value++) {
@@ -222,18 +224,18 @@ static void test_blend_is_exact_for_every_value(void)
 
 static void test_cap(void)
 {
-    g_assert_true(kernels_choose("scalar", NULL) == &kernels_scalar);
-    g_assert_null(kernels_choose("mmx", NULL));
+    g_assert_true(kernels_choose("scalar", nullptr) == &kernels_scalar);
+    g_assert_null(kernels_choose("mmx", nullptr));
 #if defined(__aarch64__)
-    g_assert_cmpstr(kernels_choose(NULL, NULL)->name, ==, "neon");
+    g_assert_cmpstr(kernels_choose(nullptr, nullptr)->name, ==, "neon");
 #elif defined(__x86_64__)
-    g_assert_cmpstr(kernels_choose("sse2", NULL)->name, ==, "sse2");
+    g_assert_cmpstr(kernels_choose("sse2", nullptr)->name, ==, "sse2");
 #endif
 }
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/compositor/random-layers", test_random_layers);
     g_test_add_func("/compositor/blend", test_blend_is_exact_for_every_value);
     g_test_add_func("/compositor/cap", test_cap);

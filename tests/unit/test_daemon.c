@@ -22,8 +22,8 @@ static struct {
     int probes, last_refusals;
 } hardware;
 
-static GPtrArray *search(G_GNUC_UNUSED const struct backend *backend,
-                         G_GNUC_UNUSED const GPtrArray *held, struct head *heads, size_t count)
+static GPtrArray *search([[maybe_unused]] const struct backend *backend,
+                         [[maybe_unused]] const GPtrArray *held, struct head *heads, size_t count)
 {
     hardware.probes++;
     for (struct head *head = heads; head < heads + count; head++) {
@@ -57,17 +57,17 @@ struct fixture {
     struct daemon daemon;
 };
 
-static void set_up(struct fixture *fixture, G_GNUC_UNUSED gconstpointer data)
+static void set_up(struct fixture *fixture, [[maybe_unused]] gconstpointer data)
 {
     memset(&hardware, 0, sizeof hardware);
     hardware.widths[0] = hardware.widths[1] = 64;
-    fixture->folder = g_dir_make_tmp("parallaxd-XXXXXX", NULL);
-    fixture->ini = g_build_filename(fixture->folder, "sign.ini", NULL);
-    fixture->last_good = g_build_filename(fixture->folder, "last-good.ini", NULL);
+    fixture->folder = g_dir_make_tmp("parallaxd-XXXXXX", nullptr);
+    fixture->ini = g_build_filename(fixture->folder, "sign.ini", nullptr);
+    fixture->last_good = g_build_filename(fixture->folder, "last-good.ini", nullptr);
     g_setenv("STATE_DIRECTORY", fixture->folder, TRUE);
 }
 
-static void tear_down(struct fixture *fixture, G_GNUC_UNUSED gconstpointer data)
+static void tear_down(struct fixture *fixture, [[maybe_unused]] gconstpointer data)
 {
     fake_clock_run(fixture->daemon.loop, 0);
     daemon_finish(&fixture->daemon);
@@ -87,13 +87,13 @@ static void run_for(struct fixture *fixture, int seconds)
 static void save(const char *path, const char *text)
 {
     if (text)
-        g_assert_true(g_file_set_contents(path, text, -1, NULL));
+        g_assert_true(g_file_set_contents(path, text, -1, nullptr));
 }
 
 static void reload(struct fixture *fixture, const char *ini)
 {
     save(fixture->ini, ini);
-    reload_request(fixture->daemon.reload, NULL, NULL);
+    reload_request(fixture->daemon.reload, nullptr, nullptr);
     run_for(fixture, 0);
 }
 
@@ -102,7 +102,7 @@ static void start(struct fixture *fixture, enum role role, const char *ini)
     fixture->options = (struct daemon_options){
         .config_path = fixture->ini,
         .backend = &backend,
-        .kernels = kernels_choose(NULL, NULL),
+        .kernels = kernels_choose(nullptr, nullptr),
         .role = role,
         .date_shift_ns = FAKE_EPOCH_NS - realtime_ns(),
     };
@@ -135,18 +135,18 @@ static void assert_shows(const struct fixture *fixture, enum origin origin, uint
 
 static const struct fallback_case {
     const char *name;
-    const char *last_good, *first, *second; // the last is reloaded; each may be NULL
+    const char *last_good, *first, *second; // the last is reloaded; each may be null
     enum role role;
     enum origin origin;
     uint32_t color;
 } fallback_cases[] = {
-    {"file", BLUE, RED, NULL, ROLE_SERVICE, FROM_FILE, 0xff0000},
-    {"last-good", BLUE, BROKEN, NULL, ROLE_SERVICE, FROM_LAST_GOOD, 0x0000ff},
-    {"no-file", BLUE, NULL, NULL, ROLE_SERVICE, FROM_LAST_GOOD, 0x0000ff},
-    {"no-last-good", NULL, BROKEN, NULL, ROLE_SERVICE, FROM_ERROR_SCREEN, ERROR_BACKGROUND},
-    {"both-broken", BROKEN, BROKEN, NULL, ROLE_SERVICE, FROM_ERROR_SCREEN, ERROR_BACKGROUND},
-    {"other-host", NULL, "[display]\nhost = elsewhere\n" RED, NULL, ROLE_SERVICE, FROM_ERROR_SCREEN,
-     ERROR_BACKGROUND},
+    {"file", BLUE, RED, nullptr, ROLE_SERVICE, FROM_FILE, 0xff0000},
+    {"last-good", BLUE, BROKEN, nullptr, ROLE_SERVICE, FROM_LAST_GOOD, 0x0000ff},
+    {"no-file", BLUE, nullptr, nullptr, ROLE_SERVICE, FROM_LAST_GOOD, 0x0000ff},
+    {"no-last-good", nullptr, BROKEN, nullptr, ROLE_SERVICE, FROM_ERROR_SCREEN, ERROR_BACKGROUND},
+    {"both-broken", BROKEN, BROKEN, nullptr, ROLE_SERVICE, FROM_ERROR_SCREEN, ERROR_BACKGROUND},
+    {"other-host", nullptr, "[display]\nhost = elsewhere\n" RED, nullptr, ROLE_SERVICE,
+     FROM_ERROR_SCREEN, ERROR_BACKGROUND},
     {"rejected", BLUE, RED, BROKEN, ROLE_SERVICE, FROM_FILE, 0xff0000},
     {"rejected-again", BLUE, BROKEN, BROKEN, ROLE_SERVICE, FROM_LAST_GOOD, 0x0000ff},
     {"terminal-rejected", BLUE, RED, BROKEN, ROLE_TERMINAL, FROM_FILE, 0xff0000},
@@ -169,7 +169,7 @@ static void test_a_terminal_has_no_fallback_at_first(void)
 }
 
 static void test_a_fallback_is_left_once_the_file_loads(struct fixture *fixture,
-                                                        G_GNUC_UNUSED gconstpointer data)
+                                                        [[maybe_unused]] gconstpointer data)
 {
     start(fixture, ROLE_SERVICE, BROKEN);
     int probes_at_start = hardware.probes;
@@ -185,7 +185,8 @@ static void test_a_fallback_is_left_once_the_file_loads(struct fixture *fixture,
     g_assert_cmpint(fake_clock_timers(), ==, 0);
 }
 
-static void test_no_probe_without_a_cause(struct fixture *fixture, G_GNUC_UNUSED gconstpointer data)
+static void test_no_probe_without_a_cause(struct fixture *fixture,
+                                          [[maybe_unused]] gconstpointer data)
 {
     start(fixture, ROLE_SERVICE, TWO RED CLOCK);
     plug(fixture, 1, 0);
@@ -206,7 +207,7 @@ static void test_no_probe_without_a_cause(struct fixture *fixture, G_GNUC_UNUSED
 }
 
 static void test_a_new_panel_is_built_for_alone(struct fixture *fixture,
-                                                G_GNUC_UNUSED gconstpointer data)
+                                                [[maybe_unused]] gconstpointer data)
 {
     start(fixture, ROLE_SERVICE, TWO RED);
     reload(fixture, TWO BROKEN);
@@ -219,7 +220,7 @@ static void test_a_new_panel_is_built_for_alone(struct fixture *fixture,
 }
 
 static void test_a_panel_that_the_file_does_not_fit(struct fixture *fixture,
-                                                    G_GNUC_UNUSED gconstpointer data)
+                                                    [[maybe_unused]] gconstpointer data)
 {
     start(fixture, ROLE_SERVICE, "[display]\nmargin = 20\n" RED);
     plug(fixture, 0, 30);
@@ -230,7 +231,7 @@ static void test_a_panel_that_the_file_does_not_fit(struct fixture *fixture,
 }
 
 static void test_an_edit_may_not_put_out_a_screen(struct fixture *fixture,
-                                                  G_GNUC_UNUSED gconstpointer data)
+                                                  [[maybe_unused]] gconstpointer data)
 {
     hardware.widths[1] = 0;
     start(fixture, ROLE_SERVICE, RED);
@@ -241,15 +242,17 @@ static void test_an_edit_may_not_put_out_a_screen(struct fixture *fixture,
 }
 
 // Workers run side by side, so this goes one way or the other from one round to the next.
-static void test_hotplug_during_a_reload(struct fixture *fixture, G_GNUC_UNUSED gconstpointer data)
+static void test_hotplug_during_a_reload(struct fixture *fixture,
+                                         [[maybe_unused]] gconstpointer data)
 {
     start(fixture, ROLE_SERVICE, RED);
     for (int round = 0; round < 200; round++) {
         bool blue = g_test_rand_bit();
-        g_autofree char *ini = g_strconcat(g_test_rand_bit() ? TWO : "", blue ? BLUE : RED, NULL);
+        g_autofree char *ini =
+            g_strconcat(g_test_rand_bit() ? TWO : "", blue ? BLUE : RED, nullptr);
         save(fixture->ini, ini);
         hardware.widths[0] = g_test_rand_int_range(60, 63);
-        reload_request(fixture->daemon.reload, NULL, NULL);
+        reload_request(fixture->daemon.reload, nullptr, nullptr);
         for (int steps = g_test_rand_int_range(0, 4); steps > 0 && workers_are_busy(); steps--)
             sd_event_run(fixture->daemon.loop, UINT64_MAX);
         displays_probe(fixture->daemon.displays);
@@ -259,7 +262,7 @@ static void test_hotplug_during_a_reload(struct fixture *fixture, G_GNUC_UNUSED 
     }
 }
 
-static void test_polling(struct fixture *fixture, G_GNUC_UNUSED gconstpointer data)
+static void test_polling(struct fixture *fixture, [[maybe_unused]] gconstpointer data)
 {
     hardware.widths[0] = 0;
     start(fixture, ROLE_SERVICE, RED);
@@ -275,7 +278,7 @@ static void test_polling(struct fixture *fixture, G_GNUC_UNUSED gconstpointer da
 }
 
 static void test_refused_modes_are_counted(struct fixture *fixture,
-                                           G_GNUC_UNUSED gconstpointer data)
+                                           [[maybe_unused]] gconstpointer data)
 {
     hardware.refuses_modes = true;
     start(fixture, ROLE_SERVICE, RED);
@@ -291,7 +294,7 @@ static void test_refused_modes_are_counted(struct fixture *fixture,
 }
 
 static void test_a_clock_whose_words_stay_draws_nothing(struct fixture *fixture,
-                                                        G_GNUC_UNUSED gconstpointer data)
+                                                        [[maybe_unused]] gconstpointer data)
 {
     start(fixture, ROLE_SERVICE, "[layer hour]\nclock = %H\nsize = 8\n");
     int wakeups = fake_clock_wakeups();
@@ -312,27 +315,27 @@ static void assert_health(const struct fixture *fixture, int errors, const char 
 }
 
 static void test_a_dark_display_is_an_error_while_it_is_due(struct fixture *fixture,
-                                                            G_GNUC_UNUSED gconstpointer data)
+                                                            [[maybe_unused]] gconstpointer data)
 {
     start(fixture, ROLE_SERVICE, RED);
-    assert_health(fixture, 0, NULL);
+    assert_health(fixture, 0, nullptr);
     plug(fixture, 0, 0);
     assert_health(fixture, 1, "nothing is connected");
     reload(fixture, "[display]\nhours = never\n" RED);
-    assert_health(fixture, 0, NULL);
+    assert_health(fixture, 0, nullptr);
 }
 
 static void test_missed_frames_are_a_warning_for_a_minute(struct fixture *fixture,
-                                                          G_GNUC_UNUSED gconstpointer data)
+                                                          [[maybe_unused]] gconstpointer data)
 {
     start(fixture, ROLE_SERVICE, RED "speed = 1 px/frame\n");
     run_for(fixture, 10);
-    assert_health(fixture, 0, NULL);
+    assert_health(fixture, 0, nullptr);
     fake_clock_jump(300 * NS_PER_MS);
     run_for(fixture, 1);
     assert_health(fixture, 0, "of the last minute's frames");
     run_for(fixture, 60);
-    assert_health(fixture, 0, NULL);
+    assert_health(fixture, 0, nullptr);
 }
 
 #define ADD(path, test, data) g_test_add(path, struct fixture, data, set_up, test, tear_down)
@@ -340,22 +343,22 @@ static void test_missed_frames_are_a_warning_for_a_minute(struct fixture *fixtur
 int main(int argc, char **argv)
 {
     g_setenv("TZ", "UTC0", TRUE);
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     for (size_t i = 0; i < G_N_ELEMENTS(fallback_cases); i++) {
-        g_autofree char *path = g_strconcat("/fallback/order/", fallback_cases[i].name, NULL);
+        g_autofree char *path = g_strconcat("/fallback/order/", fallback_cases[i].name, nullptr);
         ADD(path, test_fallback, &fallback_cases[i]);
     }
     g_test_add_func("/fallback/terminal", test_a_terminal_has_no_fallback_at_first);
-    ADD("/fallback/retry", test_a_fallback_is_left_once_the_file_loads, NULL);
-    ADD("/displays/no-probe", test_no_probe_without_a_cause, NULL);
-    ADD("/displays/new-panel", test_a_new_panel_is_built_for_alone, NULL);
-    ADD("/displays/small-panel", test_a_panel_that_the_file_does_not_fit, NULL);
-    ADD("/displays/edit", test_an_edit_may_not_put_out_a_screen, NULL);
-    ADD("/displays/random-hotplug", test_hotplug_during_a_reload, NULL);
-    ADD("/displays/polling", test_polling, NULL);
-    ADD("/displays/refusals", test_refused_modes_are_counted, NULL);
-    ADD("/refresh/same-words", test_a_clock_whose_words_stay_draws_nothing, NULL);
-    ADD("/health/dark", test_a_dark_display_is_an_error_while_it_is_due, NULL);
-    ADD("/health/missed", test_missed_frames_are_a_warning_for_a_minute, NULL);
+    ADD("/fallback/retry", test_a_fallback_is_left_once_the_file_loads, nullptr);
+    ADD("/displays/no-probe", test_no_probe_without_a_cause, nullptr);
+    ADD("/displays/new-panel", test_a_new_panel_is_built_for_alone, nullptr);
+    ADD("/displays/small-panel", test_a_panel_that_the_file_does_not_fit, nullptr);
+    ADD("/displays/edit", test_an_edit_may_not_put_out_a_screen, nullptr);
+    ADD("/displays/random-hotplug", test_hotplug_during_a_reload, nullptr);
+    ADD("/displays/polling", test_polling, nullptr);
+    ADD("/displays/refusals", test_refused_modes_are_counted, nullptr);
+    ADD("/refresh/same-words", test_a_clock_whose_words_stay_draws_nothing, nullptr);
+    ADD("/health/dark", test_a_dark_display_is_an_error_while_it_is_due, nullptr);
+    ADD("/health/missed", test_missed_frames_are_a_warning_for_a_minute, nullptr);
     return g_test_run();
 }

@@ -13,8 +13,8 @@ static char **capture(void (*write)(void))
     dup2(file, STDERR_FILENO);
     write();
     dup2(real, STDERR_FILENO);
-    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file), *text = NULL;
-    g_assert_true(g_file_get_contents(path, &text, NULL, NULL));
+    g_autofree char *path = g_strdup_printf("/proc/self/fd/%d", file), *text = nullptr;
+    g_assert_true(g_file_get_contents(path, &text, nullptr, nullptr));
     close(file);
     close(real);
     return g_strsplit(text, "\n", -1);
@@ -68,7 +68,7 @@ static void test_a_message_that_is_always_new_is_limited_too(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/log/flapping", test_a_flapping_cable_silences_nothing_else);
     g_test_add_func("/log/always-new", test_a_message_that_is_always_new_is_limited_too);
     return g_test_run();

@@ -4,10 +4,12 @@
 #include "output/modes.h"
 
 #define MODE(khz, width, total_width, height, total_height, ...)                                   \
-    {                                                                                              \
-        khz, .hdisplay = (width), .htotal = (total_width), .vdisplay = (height),                   \
-             .vtotal = (total_height), __VA_ARGS__                                                 \
-    }
+    {khz,                                                                                          \
+     .hdisplay = (width),                                                                          \
+     .htotal = (total_width),                                                                      \
+     .vdisplay = (height),                                                                         \
+     .vtotal = (total_height),                                                                     \
+     __VA_ARGS__}
 #define PREFERRED .type = DRM_MODE_TYPE_PREFERRED
 #define INTERLACED .flags = DRM_MODE_FLAG_INTERLACE
 
@@ -41,7 +43,7 @@ static void test_television(void)
         const char *expected;
         bool matches;
     } cases[] = {
-        {{0}, "1920x1080@60", true},
+        {{}, "1920x1080@60", true},
         {{1920, 1080}, "1920x1080@60", true},
         {{1920, 1080, 59940}, "1920x1080@59.94", true},
         {{1920, 1080, 60000}, "1920x1080@60", true},
@@ -60,13 +62,13 @@ static void test_a_smooth_preferred_mode_wins(void)
 {
     const drmModeModeInfo modes[] = {television[6], MODE(74250, 1280, 1980, 720, 750, PREFERRED),
                                      television[8]};
-    check_choice(modes, G_N_ELEMENTS(modes), (struct panel){0}, "1280x720@50", true);
+    check_choice(modes, G_N_ELEMENTS(modes), (struct panel){}, "1280x720@50", true);
 }
 
 static void test_a_slow_display_gets_what_it_has(void)
 {
-    check_choice(television, 2, (struct panel){0}, "3840x2160@30", true);
-    check_choice(television + 3, 1, (struct panel){0}, "1920x1080i@60", true);
+    check_choice(television, 2, (struct panel){}, "3840x2160@30", true);
+    check_choice(television + 3, 1, (struct panel){}, "1920x1080i@60", true);
 }
 
 static void test_rate_is_exact(void)
@@ -77,7 +79,7 @@ static void test_rate_is_exact(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/modes/television", test_television);
     g_test_add_func("/modes/preferred", test_a_smooth_preferred_mode_wins);
     g_test_add_func("/modes/slow", test_a_slow_display_gets_what_it_has);

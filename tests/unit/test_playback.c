@@ -31,14 +31,14 @@ static void drag(struct playback *playback, double distance, bool flings)
     gesture_press(&playback->gesture, (const double[]){distance, 0}, 0);
     gesture_move(&playback->gesture, (const double[]){0, 0}, 50 * NS_PER_MS, 1, true);
     gesture_release(&playback->gesture, flings ? 60 * NS_PER_MS : NS_PER_SECOND);
-    playback_act(playback, NULL);
+    playback_act(playback, nullptr);
     advance_by(playback, 0);
 }
 
 static void open_kiosk(struct playback *playback)
 {
     playback_init(playback, POWER_ON);
-    play_text(playback, KIOSK, PANEL, NULL);
+    play_text(playback, KIOSK, PANEL, nullptr);
     advance_by(playback, 0);
 }
 
@@ -96,7 +96,7 @@ static void test_a_drag_outlasts_a_reload(void)
     show(&playback, OTHER);
     drag(&playback, 100, false);
     show(&playback, HOME);
-    play_text(&playback, KIOSK "depth = 3\n", PANEL, NULL);
+    play_text(&playback, KIOSK "depth = 3\n", PANEL, nullptr);
     show(&playback, OTHER);
     g_assert_cmpint(offset_of(&playback, "still"), ==, 100);
     g_assert_cmpint(offset_of(&playback, "moving"), ==, 100);
@@ -108,8 +108,8 @@ static int column_of(const struct playback *playback, const char *name)
 {
     struct frame_state frame = playback_frame(playback);
     const struct layer_state *state = scene_state_find_layer(frame.scene, name);
-    struct placement placement = {0};
-    layer_state_place(state, &frame.scene->scene->screen, frame.tick, &placement, NULL);
+    struct placement placement = {};
+    layer_state_place(state, &frame.scene->scene->screen, frame.tick, &placement, nullptr);
     return placement.phase[X] % state->layer->layout[X].period;
 }
 
@@ -117,11 +117,12 @@ static void test_new_words_do_not_move_a_ticker(void)
 {
     static const char *const places[] = {"left = 0", "left = 5", "left = center", "right = 0"};
     for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
-        g_autofree char *ini = g_strconcat(
-            "[layer news]\nclock = %-S o'clock\nsize = 8\nspeed = 1 px/frame\n", places[i], NULL);
+        g_autofree char *ini =
+            g_strconcat("[layer news]\nclock = %-S o'clock\nsize = 8\nspeed = 1 px/frame\n",
+                        places[i], nullptr);
         struct playback playback;
         playback_init(&playback, POWER_ON);
-        play_text(&playback, ini, PANEL, NULL);
+        play_text(&playback, ini, PANEL, nullptr);
         advance_by(&playback, g_test_rand_int_range(1000, 2000));
         int column = column_of(&playback, "news");
         g_autoptr(GHashTable) longer =
@@ -137,7 +138,7 @@ static void test_scenes_share_a_successors_pixels(void)
     struct playlist *old = playlist_from_text(
         "[scene a]\nlayers = time\n[scene b]\nlayers = time\ncolor_mode = indexed\n"
         "[scene c]\nlayers = back\n[layer time]\nclock = %S\nsize = 6\n[layer back]\nfill = red\n",
-        PANEL, NULL);
+        PANEL, nullptr);
     g_autoptr(GHashTable) successors = successors_at(old, NS_PER_SECOND);
     struct playlist *new = playlist_replace_layers(old, successors);
     const struct layer *in_a = scene_layer(playlist_scene(new, 0), 1);
@@ -152,7 +153,7 @@ static void test_scenes_share_a_successors_pixels(void)
 int main(int argc, char **argv)
 {
     g_setenv("TZ", "UTC0", TRUE);
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/playback/drag", test_a_drag_moves_only_what_is_on_the_screen);
     g_test_add_func("/playback/fling", test_a_fling_ends_with_its_scene);
     g_test_add_func("/playback/slide-back", test_still_layers_slide_back_wherever_they_are);

@@ -32,7 +32,7 @@ static void on_lit(void *data)
     ((struct fixture *)data)->lightings++;
 }
 
-static void set_up(struct fixture *fixture, G_GNUC_UNUSED gconstpointer data)
+static void set_up(struct fixture *fixture, [[maybe_unused]] gconstpointer data)
 {
     fixture->host = (struct player_host){
         .date_shift_ns = FAKE_EPOCH_NS - realtime_ns(),
@@ -41,11 +41,11 @@ static void set_up(struct fixture *fixture, G_GNUC_UNUSED gconstpointer data)
         .data = fixture,
     };
     g_assert_cmpint(sd_event_new(&fixture->host.loop), >=, 0);
-    fixture->player = player_create(&fixture->host, NULL);
+    fixture->player = player_create(&fixture->host, nullptr);
     fixture->output = fake_output_create("fake", PANEL);
 }
 
-static void tear_down(struct fixture *fixture, G_GNUC_UNUSED gconstpointer data)
+static void tear_down(struct fixture *fixture, [[maybe_unused]] gconstpointer data)
 {
     player_destroy(fixture->player);
     output_unref(&fixture->output->output);
@@ -54,7 +54,7 @@ static void tear_down(struct fixture *fixture, G_GNUC_UNUSED gconstpointer data)
 
 static void play(struct fixture *fixture, const char *ini)
 {
-    struct playlist *playlist = playlist_from_text(ini, PANEL, NULL);
+    struct playlist *playlist = playlist_from_text(ini, PANEL, nullptr);
     player_set(fixture->player, &fixture->output->output, playlist);
     playlist_unref(playlist);
 }
@@ -75,7 +75,7 @@ static void tick(struct fixture *fixture, int64_t second)
 
 static void test_a_flip_for_each_vblank(struct fixture *fixture, gconstpointer no_vblank)
 {
-    fixture->output->no_vblank = no_vblank != NULL;
+    fixture->output->no_vblank = no_vblank != nullptr;
     play(fixture, MOVING);
     run(fixture, 500);
     // The one after these is under way.
@@ -86,7 +86,7 @@ static void test_a_flip_for_each_vblank(struct fixture *fixture, gconstpointer n
 }
 
 static void test_a_still_scene_sets_no_timer(struct fixture *fixture,
-                                             G_GNUC_UNUSED gconstpointer data)
+                                             [[maybe_unused]] gconstpointer data)
 {
     play(fixture, STILL);
     run(fixture, 5);
@@ -96,7 +96,7 @@ static void test_a_still_scene_sets_no_timer(struct fixture *fixture,
     g_assert_cmphex(fake_output_color(fixture->output), ==, 0xff0000);
 }
 
-static void test_a_stall_is_counted(struct fixture *fixture, G_GNUC_UNUSED gconstpointer data)
+static void test_a_stall_is_counted(struct fixture *fixture, [[maybe_unused]] gconstpointer data)
 {
     play(fixture, MOVING);
     run(fixture, 10);
@@ -108,7 +108,7 @@ static void test_a_stall_is_counted(struct fixture *fixture, G_GNUC_UNUSED gcons
 }
 
 static void test_a_refused_flip_is_tried_again(struct fixture *fixture,
-                                               G_GNUC_UNUSED gconstpointer data)
+                                               [[maybe_unused]] gconstpointer data)
 {
     play(fixture, MOVING);
     run(fixture, 10);
@@ -122,8 +122,9 @@ static void test_a_refused_flip_is_tried_again(struct fixture *fixture,
     g_assert_cmpint(fixture->output->starts, ==, 1);
 }
 
-static void test_lost_flips_bring_a_modeset_and_then_the_watchdog(struct fixture *fixture,
-                                                                  G_GNUC_UNUSED gconstpointer data)
+static void
+test_lost_flips_bring_a_modeset_and_then_the_watchdog(struct fixture *fixture,
+                                                      [[maybe_unused]] gconstpointer data)
 {
     play(fixture, MOVING);
     run(fixture, 10);
@@ -142,7 +143,7 @@ static void test_lost_flips_bring_a_modeset_and_then_the_watchdog(struct fixture
 }
 
 static void test_a_refused_mode_is_handed_back(struct fixture *fixture,
-                                               G_GNUC_UNUSED gconstpointer data)
+                                               [[maybe_unused]] gconstpointer data)
 {
     fixture->output->refuses_start = true;
     play(fixture, MOVING);
@@ -151,7 +152,8 @@ static void test_a_refused_mode_is_handed_back(struct fixture *fixture,
     g_assert_cmpint(fixture->lightings + fake_clock_timers(), ==, 0);
 }
 
-static void test_hours_switch_the_output(struct fixture *fixture, G_GNUC_UNUSED gconstpointer data)
+static void test_hours_switch_the_output(struct fixture *fixture,
+                                         [[maybe_unused]] gconstpointer data)
 {
     play(fixture, "[display]\nhours = 09:02-09:03\n" STILL);
     run(fixture, 2 * 60 * 50 - 1);
@@ -166,7 +168,7 @@ static void test_hours_switch_the_output(struct fixture *fixture, G_GNUC_UNUSED 
 }
 
 static void test_a_tick_redraws_only_its_clock(struct fixture *fixture,
-                                               G_GNUC_UNUSED gconstpointer data)
+                                               [[maybe_unused]] gconstpointer data)
 {
     play(fixture, STILL CLOCK);
     run(fixture, 5);
@@ -179,7 +181,7 @@ static void test_a_tick_redraws_only_its_clock(struct fixture *fixture,
 }
 
 static void test_a_hidden_clock_costs_no_frame(struct fixture *fixture,
-                                               G_GNUC_UNUSED gconstpointer data)
+                                               [[maybe_unused]] gconstpointer data)
 {
     play(fixture, "[scene a]\nlayers = back\n[scene b]\nwhen = never\nlayers = time\n" STILL CLOCK);
     run(fixture, 5);
@@ -197,7 +199,7 @@ static void note_color(void *color, struct player *player)
 }
 
 static void test_a_waiter_sees_the_new_picture(struct fixture *fixture,
-                                               G_GNUC_UNUSED gconstpointer data)
+                                               [[maybe_unused]] gconstpointer data)
 {
     uint32_t color = 0;
     play(fixture, MOVING);
@@ -214,17 +216,17 @@ static void test_a_waiter_sees_the_new_picture(struct fixture *fixture,
 int main(int argc, char **argv)
 {
     g_setenv("TZ", "UTC0", TRUE);
-    g_test_init(&argc, &argv, NULL);
-    ADD("vblank", test_a_flip_for_each_vblank, NULL);
+    g_test_init(&argc, &argv, nullptr);
+    ADD("vblank", test_a_flip_for_each_vblank, nullptr);
     ADD("no-vblank", test_a_flip_for_each_vblank, "none");
-    ADD("still", test_a_still_scene_sets_no_timer, NULL);
-    ADD("stall", test_a_stall_is_counted, NULL);
-    ADD("refused-flip", test_a_refused_flip_is_tried_again, NULL);
-    ADD("lost-flips", test_lost_flips_bring_a_modeset_and_then_the_watchdog, NULL);
-    ADD("refused-mode", test_a_refused_mode_is_handed_back, NULL);
-    ADD("hours", test_hours_switch_the_output, NULL);
-    ADD("tick", test_a_tick_redraws_only_its_clock, NULL);
-    ADD("hidden-clock", test_a_hidden_clock_costs_no_frame, NULL);
-    ADD("waiter", test_a_waiter_sees_the_new_picture, NULL);
+    ADD("still", test_a_still_scene_sets_no_timer, nullptr);
+    ADD("stall", test_a_stall_is_counted, nullptr);
+    ADD("refused-flip", test_a_refused_flip_is_tried_again, nullptr);
+    ADD("lost-flips", test_lost_flips_bring_a_modeset_and_then_the_watchdog, nullptr);
+    ADD("refused-mode", test_a_refused_mode_is_handed_back, nullptr);
+    ADD("hours", test_hours_switch_the_output, nullptr);
+    ADD("tick", test_a_tick_redraws_only_its_clock, nullptr);
+    ADD("hidden-clock", test_a_hidden_clock_costs_no_frame, nullptr);
+    ADD("waiter", test_a_waiter_sees_the_new_picture, nullptr);
     return g_test_run();
 }

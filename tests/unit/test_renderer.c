@@ -27,11 +27,11 @@ static void direct(struct playback playbacks[2], int rotate, struct panel panel,
     int event = g_test_rand_int_range(0, 40), frames = g_test_rand_int_range(0, 30);
     int second = g_test_rand_int_range(0, 20);
     g_autofree char *ini =
-        g_strdup_printf(sign, rotate, 100000000 / panel.refresh_mhz + 1, frames % 2);
+        g_strdup_printf(sign, rotate, 100'000'000 / panel.refresh_mhz + 1, frames % 2);
     for (int i = 0; i < 2; i++) {
         struct sequencer *sequencer = &playbacks[i].sequencer;
         if (first || event == 3)
-            play_text(&playbacks[i], ini, panel, i ? "scalar" : NULL);
+            play_text(&playbacks[i], ini, panel, i ? "scalar" : nullptr);
         if (event < 3)
             sequencer_hold(sequencer, event);
         playback_advance(&playbacks[i], sequencer->frame + frames, 0);
@@ -94,12 +94,12 @@ static void test_threads(void)
 {
     // No core keeps up with a frame every microsecond.
     for (int rotate = 0; rotate < 360; rotate += 90)
-        check_renderer(rotate, 1000000000, 2);
+        check_renderer(rotate, 1'000'000'000, 2);
 }
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/renderer/random-two-buffers", test_two_buffers);
     g_test_add_func("/renderer/random-threads", test_threads);
     return g_test_run();

@@ -22,7 +22,7 @@ char **card_list_paths(void)
     return g_strsplit(hardware.missing ? "" : CARD_PATH, " ", -1);
 }
 
-struct card *card_open(const char *path, G_GNUC_UNUSED GError **error)
+struct card *card_open(const char *path, [[maybe_unused]] GError **error)
 {
     struct stat status;
     g_assert_cmpint(stat(path, &status), ==, 0);
@@ -47,32 +47,33 @@ char *connector_name(const drmModeConnector *connector)
 }
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name,readability-non-const-parameter)
-uint32_t card_property(G_GNUC_UNUSED const struct card *card, G_GNUC_UNUSED uint32_t object_id,
-                       G_GNUC_UNUSED const char *name, G_GNUC_UNUSED uint64_t *value)
+uint32_t card_property([[maybe_unused]] const struct card *card,
+                       [[maybe_unused]] uint32_t object_id, [[maybe_unused]] const char *name,
+                       [[maybe_unused]] uint64_t *value)
 {
     return 0;
 }
 
-int drmIsMaster(G_GNUC_UNUSED int fd)
+int drmIsMaster([[maybe_unused]] int fd)
 {
     return !hardware.held_by_another;
 }
 
-drmModeResPtr drmModeGetResources(G_GNUC_UNUSED int fd)
+drmModeResPtr drmModeGetResources([[maybe_unused]] int fd)
 {
     static uint32_t connectors[] = {1, 2, 3}, crtcs[] = {FIRST_CRTC, FIRST_CRTC + 1};
     static drmModeRes resources = {
         .connectors = connectors, .count_connectors = CONNECTORS, .crtcs = crtcs};
     resources.count_crtcs = hardware.crtc_count;
-    return hardware.missing ? NULL : &resources;
+    return hardware.missing ? nullptr : &resources;
 }
 
-void drmModeFreeResources(G_GNUC_UNUSED drmModeResPtr resources)
+void drmModeFreeResources([[maybe_unused]] drmModeResPtr resources)
 {
 }
 
 // The preferred mode, and one of half its size, both at 60 Hz.
-drmModeConnectorPtr drmModeGetConnector(G_GNUC_UNUSED int fd, uint32_t id)
+drmModeConnectorPtr drmModeGetConnector([[maybe_unused]] int fd, uint32_t id)
 {
     int width = hardware.widths[id];
     drmModeConnector *connector = g_new(drmModeConnector, 1);
@@ -100,13 +101,13 @@ void drmModeFreeConnector(drmModeConnectorPtr connector)
     g_free(connector);
 }
 
-drmModeEncoderPtr drmModeGetEncoder(G_GNUC_UNUSED int fd, G_GNUC_UNUSED uint32_t id)
+drmModeEncoderPtr drmModeGetEncoder([[maybe_unused]] int fd, [[maybe_unused]] uint32_t id)
 {
-    return NULL;
+    return nullptr;
 }
 
-uint32_t drmModeConnectorGetPossibleCrtcs(G_GNUC_UNUSED int fd,
-                                          G_GNUC_UNUSED const drmModeConnector *connector)
+uint32_t drmModeConnectorGetPossibleCrtcs([[maybe_unused]] int fd,
+                                          [[maybe_unused]] const drmModeConnector *connector)
 {
     return UINT32_MAX;
 }
@@ -123,7 +124,7 @@ static void finish_output(struct output *output)
 }
 
 struct output *kms_create(const struct route *route, const drmModeConnector *connector,
-                          G_GNUC_UNUSED GError **error)
+                          [[maybe_unused]] GError **error)
 {
     static const struct output_driver driver = {.finish = finish_output};
     struct routed_output *routed = g_atomic_rc_box_new(struct routed_output);
@@ -138,7 +139,7 @@ struct output *kms_create(const struct route *route, const drmModeConnector *con
 
 const struct route *kms_route(const struct output *output)
 {
-    return output ? &((const struct routed_output *)output)->route : NULL;
+    return output ? &((const struct routed_output *)output)->route : nullptr;
 }
 
 struct fixture {
@@ -146,13 +147,13 @@ struct fixture {
     GPtrArray *cards;
 };
 
-static void set_up(G_GNUC_UNUSED struct fixture *fixture, G_GNUC_UNUSED gconstpointer data)
+static void set_up([[maybe_unused]] struct fixture *fixture, [[maybe_unused]] gconstpointer data)
 {
     memset(&hardware, 0, sizeof hardware);
     hardware.crtc_count = 2;
 }
 
-static void tear_down(struct fixture *fixture, G_GNUC_UNUSED gconstpointer data)
+static void tear_down(struct fixture *fixture, [[maybe_unused]] gconstpointer data)
 {
     for (struct head *head = fixture->heads; head < fixture->heads + CONNECTORS; head++) {
         output_unref(head->previous);
@@ -175,7 +176,7 @@ static void assert_finds(struct fixture *fixture, size_t count, const char *expe
     g_autoptr(GPtrArray) held = fixture->cards;
     fixture->cards = kms_backend.search(&kms_backend, held, heads, count);
 
-    g_autoptr(GString) found = g_string_new(NULL);
+    g_autoptr(GString) found = g_string_new(nullptr);
     for (const struct head *head = heads; head < heads + count; head++) {
         if (head->output)
             g_string_append_printf(found, "%s %d%s", head->output->name, head->output->panel.width,
@@ -190,7 +191,7 @@ static void assert_finds(struct fixture *fixture, size_t count, const char *expe
 }
 
 static void test_named_connectors_come_first(struct fixture *fixture,
-                                             G_GNUC_UNUSED gconstpointer data)
+                                             [[maybe_unused]] gconstpointer data)
 {
     hardware.widths[1] = 800;
     hardware.widths[3] = 600;
@@ -199,7 +200,7 @@ static void test_named_connectors_come_first(struct fixture *fixture,
 }
 
 static void test_a_display_keeps_its_connector(struct fixture *fixture,
-                                               G_GNUC_UNUSED gconstpointer data)
+                                               [[maybe_unused]] gconstpointer data)
 {
     hardware.widths[2] = 800;
     assert_finds(fixture, 2, "HDMI-A-2 800, (nothing is connected)");
@@ -212,7 +213,7 @@ static void test_a_display_keeps_its_connector(struct fixture *fixture,
     assert_finds(fixture, 2, "(nothing is connected), HDMI-A-1 700");
 }
 
-static void test_too_few_crtcs(struct fixture *fixture, G_GNUC_UNUSED gconstpointer data)
+static void test_too_few_crtcs(struct fixture *fixture, [[maybe_unused]] gconstpointer data)
 {
     hardware.crtc_count = 1;
     hardware.widths[1] = hardware.widths[2] = 800;
@@ -220,7 +221,7 @@ static void test_too_few_crtcs(struct fixture *fixture, G_GNUC_UNUSED gconstpoin
                  "HDMI-A-1 800, (HDMI-A-2: the card can drive no more displays at once)");
 }
 
-static void test_modes(struct fixture *fixture, G_GNUC_UNUSED gconstpointer data)
+static void test_modes(struct fixture *fixture, [[maybe_unused]] gconstpointer data)
 {
     struct head *head = fixture->heads;
     hardware.widths[1] = 800;
@@ -236,7 +237,7 @@ static void test_modes(struct fixture *fixture, G_GNUC_UNUSED gconstpointer data
                  "HDMI-A-1 800(HDMI-A-1 does not offer this mode, so it gets 800x800@60)");
 }
 
-static void test_what_needs_polling(struct fixture *fixture, G_GNUC_UNUSED gconstpointer data)
+static void test_what_needs_polling(struct fixture *fixture, [[maybe_unused]] gconstpointer data)
 {
     hardware.missing = true;
     assert_finds(fixture, 1, "(there is no card that can drive a display)");
@@ -253,7 +254,7 @@ static void test_what_needs_polling(struct fixture *fixture, G_GNUC_UNUSED gcons
 }
 
 static void test_a_console_is_not_taken_for_nothing(struct fixture *fixture,
-                                                    G_GNUC_UNUSED gconstpointer data)
+                                                    [[maybe_unused]] gconstpointer data)
 {
     hardware.widths[1] = 800;
     fixture->heads[0].connector = (char[]){"HDMI-A-2"};
@@ -266,11 +267,12 @@ static void test_a_console_is_not_taken_for_nothing(struct fixture *fixture,
     g_assert_cmpuint(fixture->cards->len, ==, 1);
 }
 
-#define ADD(name, test) g_test_add("/search/" name, struct fixture, NULL, set_up, test, tear_down)
+#define ADD(name, test)                                                                            \
+    g_test_add("/search/" name, struct fixture, nullptr, set_up, test, tear_down)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     ADD("named", test_named_connectors_come_first);
     ADD("kept", test_a_display_keeps_its_connector);
     ADD("crtcs", test_too_few_crtcs);

@@ -11,7 +11,7 @@
 
 static int64_t unix_ns_of(const char *date)
 {
-    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(date, NULL);
+    g_autoptr(GDateTime) time = g_date_time_new_from_iso8601(date, nullptr);
     return g_date_time_to_unix(time) * NS_PER_SECOND;
 }
 
@@ -47,7 +47,7 @@ static void test_sleep_ends_on_time_over_daylight_saving(void)
     for (size_t i = 0; i < G_N_ELEMENTS(nights); i++) {
         struct playback playback;
         playback_init(&playback, POWER_BY_HOURS);
-        play_text(&playback, SHOP, PANEL, NULL);
+        play_text(&playback, SHOP, PANEL, nullptr);
         playback_advance(&playback, 0, unix_ns_of(nights[i][0]));
         g_assert_cmpint(sleep_until_switched(&playback), ==, unix_ns_of(nights[i][1]));
         g_assert_cmpint(sleep_until_switched(&playback), ==, unix_ns_of(nights[i][2]));
@@ -59,7 +59,7 @@ static void test_a_new_zone_is_followed_within_the_minute(void)
 {
     struct playback playback;
     playback_init(&playback, POWER_BY_HOURS);
-    play_text(&playback, SHOP, PANEL, NULL);
+    play_text(&playback, SHOP, PANEL, nullptr);
     set_zone("UTC0");
     playback_advance(&playback, 0, unix_ns_of("2027-03-01T06:30:10Z"));
     set_zone(BERLIN);
@@ -75,9 +75,9 @@ static void test_steps_of_the_clock_disturb_neither_motion_nor_turns(void)
 {
     struct playback playback;
     playback_init(&playback, POWER_BY_HOURS);
-    play_text(&playback, TURNS, PANEL, NULL);
+    play_text(&playback, TURNS, PANEL, nullptr);
     for (int64_t frame = 0; frame < 2000; frame++) {
-        playback_advance(&playback, frame, g_test_rand_int_range(0, 1000000) * HOUR_NS);
+        playback_advance(&playback, frame, g_test_rand_int_range(0, 1'000'000) * HOUR_NS);
         g_assert_cmpint(offset_of(&playback, "slow"), ==, 2 * frame);
         g_assert_cmpint(playback.sequencer.scene, ==, frame / 60 % 11 >= 7);
     }
@@ -87,7 +87,7 @@ static void test_steps_of_the_clock_disturb_neither_motion_nor_turns(void)
 // Of a sequencer that starts at frame 0 and seeks that one.
 static void assert_seeks_to(const struct sequencer *playing, int64_t frame, int64_t start_ns)
 {
-    struct sequencer seeking = {0};
+    struct sequencer seeking = {};
     sequencer_set_playlist(&seeking, playing->playlist);
     sequencer_seek(&seeking, frame, start_ns);
     g_assert_cmpint(seeking.scene, ==, playing->scene);
@@ -104,7 +104,7 @@ static void test_seeking_is_like_playing(void)
     struct playback playing;
     set_zone("UTC0");
     playback_init(&playing, POWER_BY_HOURS);
-    play_text(&playing, ini, PANEL, NULL);
+    play_text(&playing, ini, PANEL, nullptr);
     for (int64_t frame = 0; frame / 3600 < 7; frame++) {
         playback_advance(&playing, frame, start_ns + frame * NS_PER_SECOND / 60);
         if (g_test_rand_int_range(0, 10) == 0)
@@ -125,7 +125,7 @@ static void test_a_long_fade_is_joined(gconstpointer ini)
     struct playback playing;
     set_zone("UTC0");
     playback_init(&playing, POWER_BY_HOURS);
-    play_text(&playing, ini, slow, NULL);
+    play_text(&playing, ini, slow, nullptr);
     for (int64_t second = 0; second / 3600 < 5; second++) {
         playback_advance(&playing, second, start_ns + second * NS_PER_SECOND);
         if (second % 20 != 0)
@@ -139,7 +139,7 @@ static void test_a_long_fade_is_joined(gconstpointer ini)
 }
 
 #define WALL "[wall]\nsize = 48x8\n" TURNS
-#define JITTER_NS 4000000
+#define JITTER_NS 4'000'000
 #define WATCHED_FRAMES 36000
 
 struct wall_player {
@@ -167,17 +167,17 @@ static void play_a_day(const struct wall_player *player)
     struct frame_clock clock;
     double period_ns = 1e12 / player->refresh_mhz / (1 + player->fast_by);
     int64_t boot_ns = unix_ns_of("2027-03-01T09:00:00Z") + player->started_hour * HOUR_NS +
-                      g_test_rand_int_range(0, 1000000000);
+                      g_test_rand_int_range(0, 1'000'000'000);
     int64_t frames = llround((24 - player->started_hour) * (double)HOUR_NS / period_ns);
     int64_t reload = llround(player->reloaded_hour * (double)HOUR_NS / period_ns);
     int64_t last = 0, uneven = 0;
-    play_text(&playback, WALL, panel, NULL);
+    play_text(&playback, WALL, panel, nullptr);
     frame_clock_start(&clock, player->refresh_mhz, 0, 0);
     for (int64_t frame = 1; frame <= frames; frame++) {
         int64_t seen_ns = llround((double)frame * period_ns);
         int64_t unix_ns = frame_clock_unix_time_of(&clock, clock.frame + 1, boot_ns);
         if (frame == reload)
-            play_text(&playback, WALL "[input]\nidle = 9s\n", panel, NULL);
+            play_text(&playback, WALL "[input]\nidle = 9s\n", panel, nullptr);
         if (frame % 1000 == 0 || frame >= frames - WATCHED_FRAMES) {
             playback_advance(&playback, clock.frame + 1, unix_ns);
             check_frame(&playback, boot_ns + seen_ns);
@@ -203,7 +203,7 @@ static void test_players_of_a_wall_agree_after_a_day(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/sequencer/daylight-saving", test_sleep_ends_on_time_over_daylight_saving);
     g_test_add_func("/sequencer/new-zone", test_a_new_zone_is_followed_within_the_minute);
     g_test_add_func("/sequencer/stepped-clock",

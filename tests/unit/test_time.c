@@ -49,7 +49,7 @@ static void check_steps_under_jitter(int refresh_mhz, int64_t start_ns, bool has
     frame_clock_start(&clock, refresh_mhz, 0, start_ns);
     int64_t vblank_ns = start_ns;
     for (int64_t frame = 1; frame < 100000; frame++) {
-        int64_t woken_ns = vblank_ns + g_test_rand_int_range(0, 4000000);
+        int64_t woken_ns = vblank_ns + g_test_rand_int_range(0, 4'000'000);
         g_assert_cmpint(frame_clock_next_frame(&clock, woken_ns), ==, frame);
         // A real display's clock is a little off, and its stamps are rounded to microseconds.
         double period_ns = 1e12 / refresh_mhz * 1.0003;
@@ -70,7 +70,7 @@ static void test_every_frame_steps_one(void)
 static void test_a_missed_frame_does_not_slow_the_scene(void)
 {
     struct frame_clock clock;
-    frame_clock_start(&clock, 60000, 0, 1000000000);
+    frame_clock_start(&clock, 60000, 0, 1'000'000'000);
     g_assert_cmpint(frame_clock_advance(&clock, 1050000000), ==, 3);
     g_assert_cmpint(frame_clock_next_frame(&clock, 1051000000), ==, 4);
     g_assert_cmpint(frame_clock_next_frame(&clock, 1070000000), ==, 5);
@@ -78,8 +78,8 @@ static void test_a_missed_frame_does_not_slow_the_scene(void)
 
 static void test_misses_count_for_a_minute(void)
 {
-    const int64_t second_ns = 1000000000;
-    struct frame_stats stats = {0};
+    const int64_t second_ns = 1'000'000'000;
+    struct frame_stats stats = {};
     g_assert_cmpfloat(frame_stats_share_missed(&stats, 5 * second_ns), ==, 0);
     frame_stats_count(&stats, 100 * second_ns, 30, 30);
     frame_stats_count(&stats, 130 * second_ns, 60, 0);
@@ -91,7 +91,7 @@ static void test_misses_count_for_a_minute(void)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     g_test_add_func("/ratio/floor-times", test_floor_times_does_not_overflow);
     g_test_add_func("/ratio/round", test_round_takes_a_half_up);
     g_test_add_func("/ratio/huge-terms", test_huge_terms_keep_their_value);

@@ -7,7 +7,7 @@
 #define TEXTS(...)                                                                                 \
     (const char *const[])                                                                          \
     {                                                                                              \
-        __VA_ARGS__, NULL                                                                          \
+        __VA_ARGS__, nullptr                                                                       \
     }
 #define MEANS(type, ...) &(type){__VA_ARGS__}, sizeof(type)
 
@@ -50,7 +50,7 @@ static const struct row {
      TEXTS("5760", "5760x0", "32769x1080", "5760x1080x1", "5760,1080", "auto")},
     {"wall-place", &value_wall_place, MEANS(int, 1960), TEXTS("1960"),
      TEXTS("-1", "50%", "1.960", "32769", "center")},
-    {"duration", &value_duration, MEANS(int64_t, 90000000),
+    {"duration", &value_duration, MEANS(int64_t, 90'000'000),
      TEXTS("90", "90s", "90 S", "1.5min", "90000ms", "1/40 h"),
      TEXTS("", "s", "-1s", "5m", "1:30", "1min 30s", "90 sec", "1001h")},
     {"no-duration", &value_duration, MEANS(int64_t, 0), TEXTS("0", "0ms"), TEXTS("none")},
@@ -151,7 +151,7 @@ union any_value {
 static void check_refused(const struct value_type *type, const char *const *texts)
 {
     for (; *texts; texts++) {
-        union any_value value = {.bytes = {0}};
+        union any_value value = {.bytes = {}};
         g_autofree char *problem = value_parse(type, *texts, &value);
         g_autofree char *start = g_strdup_printf("\"%s\" is not ", *texts);
         if (!problem || !g_str_has_prefix(problem, start))
@@ -168,7 +168,7 @@ static void test_row(gconstpointer data)
     for (const char *const *text = row->good; *text; text++) {
         memset(&value, 0, sizeof value);
         g_autofree char *problem = value_parse(row->type, *text, &value);
-        g_assert_cmpstr(problem, ==, NULL);
+        g_assert_cmpstr(problem, ==, nullptr);
         g_assert_cmpmem(&value, (int)row->size, row->expected, (int)row->size);
     }
     check_refused(row->type, row->bad);
@@ -178,10 +178,10 @@ static void test_owning_row(gconstpointer data)
 {
     const struct owning_row *row = data;
     for (const char *const *text = row->good; *text; text++) {
-        union any_value value = {.bytes = {0}};
+        union any_value value = {.bytes = {}};
         g_autofree char *problem = value_parse(row->type, *text, &value);
-        g_assert_cmpstr(problem, ==, NULL);
-        g_autoptr(GString) description = g_string_new(NULL);
+        g_assert_cmpstr(problem, ==, nullptr);
+        g_autoptr(GString) description = g_string_new(nullptr);
         row->describe(&value, description);
         g_assert_cmpstr(description->str, ==, row->expected);
         row->type->finish(&value);
@@ -191,13 +191,13 @@ static void test_owning_row(gconstpointer data)
 
 int main(int argc, char **argv)
 {
-    g_test_init(&argc, &argv, NULL);
+    g_test_init(&argc, &argv, nullptr);
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
-        g_autofree char *path = g_strconcat("/values/", rows[i].name, NULL);
+        g_autofree char *path = g_strconcat("/values/", rows[i].name, nullptr);
         g_test_add_data_func(path, &rows[i], test_row);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(owning_rows); i++) {
-        g_autofree char *path = g_strconcat("/values/", owning_rows[i].name, NULL);
+        g_autofree char *path = g_strconcat("/values/", owning_rows[i].name, nullptr);
         g_test_add_data_func(path, &owning_rows[i], test_owning_row);
     }
     return g_test_run();

@@ -7,7 +7,7 @@ import pytest
 
 import image
 from faults import Faults
-from harness import BUILD, ROOT
+from harness import BUILD, CC, ROOT
 from kiosk import Kiosk
 from machine import Machine, wait_until
 
@@ -58,7 +58,7 @@ def tree(tmp_path_factory):
             ("gadget.c", "libevdev", "bin/gadget", [])):
         target = tree / "usr/local" / target
         target.parent.mkdir(parents=True, exist_ok=True)
-        image.host("cc", "-O2", "-Wall", "-Wextra", "-Werror", "-D_GNU_SOURCE", *options,
+        image.host(*CC, "-O2", "-Wall", "-Wextra", "-Werror", "-D_GNU_SOURCE", *options,
                    "-o", target, ROOT / "tests/vm/guest" / source,
                    *image.host("pkg-config", "--cflags", "--libs", library).split())
     return tree

@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <stdarg.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -15,7 +14,7 @@
 #include <xf86drmMode.h>
 
 #define FOLDER "/run/faults/"
-#define REAL(function) ((__typeof__(&(function)))dlsym(RTLD_NEXT, #function))
+#define REAL(function) ((typeof(&(function)))dlsym(RTLD_NEXT, #function))
 #define IS_ON(fault) (access(FOLDER fault, F_OK) == 0)
 #define STRIKES(fault) (IS_ON(fault) || unlink(FOLDER fault "-once") == 0)
 
@@ -104,7 +103,7 @@ drmModeConnectorPtr drmModeGetConnector(int fd, uint32_t connectorId)
 {
     drmModeConnector *connector = REAL(drmModeGetConnector)(fd, connectorId);
     trace("probe");
-    FILE *modes = connector ? fopen(FOLDER "modes", "re") : NULL;
+    FILE *modes = connector ? fopen(FOLDER "modes", "re") : nullptr;
     if (modes) {
         free(connector->modes);
         connector->modes = calloc(MOST_MODES, sizeof *connector->modes);

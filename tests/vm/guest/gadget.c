@@ -16,7 +16,7 @@ static int take_value(char *word)
     if (!equals)
         return 0;
     *equals = '\0';
-    return (int)strtol(equals + 1, NULL, 10);
+    return (int)strtol(equals + 1, nullptr, 10);
 }
 
 static struct input_event parse_event(char *word)
@@ -32,7 +32,7 @@ static void play(int fd, char *line)
 {
     struct input_event events[MOST_EVENTS];
     size_t count = 0;
-    for (char *word = strtok(line, " \n");; word = strtok(NULL, " \n")) {
+    for (char *word = strtok(line, " \n");; word = strtok(nullptr, " \n")) {
         if (word && strncmp(word, "pause=", strlen("pause=")) != 0 && count < MOST_EVENTS) {
             events[count++] = parse_event(word);
             continue;
@@ -56,14 +56,14 @@ int main(int argc, char **argv)
         struct input_absinfo range = {.maximum = event.value};
         if (property >= 0 ? libevdev_enable_property(model, (unsigned)property)
                           : libevdev_enable_event_code(model, event.type, event.code,
-                                                       event.type == EV_ABS ? &range : NULL))
+                                                       event.type == EV_ABS ? &range : nullptr))
             return EXIT_FAILURE;
     }
     struct libevdev_uinput *device;
     if (libevdev_uinput_create_from_device(model, LIBEVDEV_UINPUT_OPEN_MANAGED, &device) != 0)
         return EXIT_FAILURE;
     dprintf(STDOUT_FILENO, "%d %s\n", getpid(), libevdev_uinput_get_devnode(device));
-    char *line = NULL;
+    char *line = nullptr;
     for (size_t size = 0; getline(&line, &size, stdin) > 0; dprintf(STDOUT_FILENO, "done\n"))
         play(libevdev_uinput_get_fd(device), line);
     return EXIT_SUCCESS;
