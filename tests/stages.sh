@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # The stages of ./dev test. Each builds what it needs and hands its tests to pytest.
 
-later_stages=(preview lint fleet sanitizers threads clang arm64 armhf vm)
+later_stages=(slow preview lint fleet sanitizers threads clang arm64 armhf vm)
 strict=(-Dtests=true -Dwerror=true)
 sanitized=("${strict[@]}" -Dbuildtype=debugoptimized)
 suites=(tests/unit tests/fuzz tests/cli)
@@ -32,7 +32,11 @@ stage_lint() {
 
 stage_release() {
     build release "${strict[@]}" &&
-        run_tests release -n auto "${suites[@]}" --ignore=tests/cli/test_preview.py
+        run_tests release -n auto -m "not slow" "${suites[@]}" --ignore=tests/cli/test_preview.py
+}
+
+stage_slow() {
+    build release "${strict[@]}" && run_tests release -n auto -m slow tests/cli
 }
 
 # Apart from the rest, because SDL and an X server are many packages.

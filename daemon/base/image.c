@@ -27,8 +27,10 @@ struct image *image_create(int64_t width, int64_t height, int frame_count, bool 
     image->natural_size[Y] = image->size[Y] = (int)height;
     image->frame_count = frame_count;
     uint64_t count = (uint64_t)(width * height * frame_count);
-    if (!(image->pixels = memory_allocate(count * sizeof *image->pixels, error)) ||
-        (indexed && !(image->indices = memory_allocate(count, error)))) {
+    image->pixels = memory_allocate(count * sizeof *image->pixels, error);
+    if (image->pixels && indexed)
+        image->indices = memory_allocate(count, error);
+    if (!image->pixels || (indexed && !image->indices)) {
         image_destroy(image);
         return nullptr;
     }

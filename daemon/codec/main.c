@@ -60,8 +60,10 @@ static struct image *begin([[maybe_unused]] struct sink *sink, const struct pict
 {
     static struct image canvas;
     ask(&(struct decoder_message){.type = DECODER_HEADER, .header = *header});
-    void *shared = mmap(nullptr, (size_t)picture_frame_bytes(header), PROT_READ | PROT_WRITE,
-                        MAP_SHARED | MAP_POPULATE, DECODER_FD_FRAME, 0);
+    size_t bytes = (size_t)picture_frame_bytes(header);
+    g_assert(bytes > 0);
+    void *shared = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE,
+                        DECODER_FD_FRAME, 0);
     if (shared == MAP_FAILED) {
         error_set(error, "out of memory");
         return nullptr;

@@ -26,11 +26,15 @@ static struct bitmap *bitmap_allocate(int width, int height, enum bitmap_format 
     while (height >> bitmap->row_shift > MAX_ROW_NUMBERS)
         bitmap->row_shift++;
     uint64_t bytes = pixel_count * bitmap_pixel_size(bitmap) + 2 * KERNEL_PADDING;
-    if ((bitmap->pixels = memory_allocate(bytes, error)) &&
-        (bitmap->rows = memory_allocate(row_count * sizeof *bitmap->rows, error)) &&
-        (bitmap->row_numbers = memory_allocate(
-             ((size_t)(height >> bitmap->row_shift) + 1) * sizeof(uint32_t), error)) &&
-        (bitmap->spans = memory_allocate(sizeof *bitmap->spans, error)))
+    size_t row_numbers = (size_t)(height >> bitmap->row_shift) + 1;
+    bitmap->pixels = memory_allocate(bytes, error);
+    if (bitmap->pixels)
+        bitmap->rows = memory_allocate(row_count * sizeof *bitmap->rows, error);
+    if (bitmap->rows)
+        bitmap->row_numbers = memory_allocate(row_numbers * sizeof(uint32_t), error);
+    if (bitmap->row_numbers)
+        bitmap->spans = memory_allocate(sizeof *bitmap->spans, error);
+    if (bitmap->spans)
         return bitmap;
     bitmap_destroy(bitmap);
     return nullptr;

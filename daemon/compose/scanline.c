@@ -211,7 +211,7 @@ static void draw_segment(struct scanline *scanline, uint32_t *row, int start, in
         scanline->kernels->stack_indexed(scanline->indices, start, end,
                                          stack_of(scanline, back, first_rgb));
     // The lookup is put off, since one over many segments is quicker.
-    if (first_rgb == SCANLINE_DEPTH)
+    if (first_rgb >= SCANLINE_DEPTH)
         return;
 
     if (has_indices) {

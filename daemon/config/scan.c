@@ -44,9 +44,11 @@ static bool scan_decimal(const char **at, struct ratio *number)
     int64_t numerator = 0, denominator = 1;
     if (!g_ascii_isdigit(next[*next == '.']))
         return false;
-    for (; g_ascii_isdigit(*next); next++)
-        if ((numerator = numerator * 10 + (*next - '0')) > MAX_NUMBER)
+    for (; g_ascii_isdigit(*next); next++) {
+        numerator = numerator * 10 + (*next - '0');
+        if (numerator > MAX_NUMBER)
             return false;
+    }
     if (*next == '.' && g_ascii_isdigit(next[1]))
         for (next++; g_ascii_isdigit(*next); next++)
             if (denominator < FINEST_DENOMINATOR) {

@@ -129,11 +129,12 @@ struct image *resample(const struct image *source, const struct resample_axis ax
 {
     struct image *result =
         image_create(axes[X].count, axes[Y].count, source->frame_count, false, error);
-    struct filter filters[AXES] = {{}};
+    struct filter filters[AXES] = {};
     MEMORY_SCOPED channels *work = nullptr;
     if (result && filter_init(&filters[X], source->size[X], &axes[X], smooth, error) &&
-        filter_init(&filters[Y], source->size[Y], &axes[Y], smooth, error) &&
-        (work = memory_allocate(3 * sizeof *work * (uint64_t)axes[X].count, error)))
+        filter_init(&filters[Y], source->size[Y], &axes[Y], smooth, error))
+        work = memory_allocate(3 * sizeof *work * (uint64_t)axes[X].count, error);
+    if (work)
         resample_frames(source, result, filters, work);
     else
         g_clear_pointer(&result, image_destroy);

@@ -224,9 +224,11 @@ struct texture *texture_translate(struct texture *texture, const uint8_t *slots,
         renumber(copy, slots, table.colors);
     else
         texture_color(texture, 0, &table);
-    for (int i = 0; copy && i < texture->frame_count; i++)
-        if (!(copy->frames[i] = bitmap_translate(texture->frames[i], table.colors,
-                                                 slots ? BITMAP_INDEXED : BITMAP_RGB, error)))
+    for (int i = 0; copy && i < texture->frame_count; i++) {
+        copy->frames[i] = bitmap_translate(texture->frames[i], table.colors,
+                                           slots ? BITMAP_INDEXED : BITMAP_RGB, error);
+        if (!copy->frames[i])
             g_clear_pointer(&copy, texture_unref);
+    }
     return copy;
 }

@@ -103,7 +103,8 @@ static void check_pixels(struct race *race, struct entrant *entrant, const uint3
     plain_fill(target, 0x123456);
     entrant->frame = CHECKED_FRAME;
     draw(race, entrant);
-    for (int y = 0; y < target->height; y++, expected += target->pitch / sizeof *expected)
+    size_t row_pixels = target->pitch / sizeof *expected;
+    for (int y = 0; y < target->height; y++, expected += row_pixels)
         for (int x = 0; x < target->width; x++)
             for (int channel = 0; channel < 3; channel++)
                 if (abs((int)color_channel(surface_row(target, y)[x], channel) -

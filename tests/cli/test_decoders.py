@@ -281,6 +281,7 @@ def test_scenes_share_an_svg_that_refers_to_itself(sign, start):
 
 
 @pytest.mark.parametrize("kind", ["gif", "webp"])
+@pytest.mark.slow
 def test_a_large_animation_shown_small_is_never_held_whole(sign, start, kind):
     frames = [Image.fromarray(indices(16, 9, seed=n)).resize((1920, 1080), Image.NEAREST)
               for n in range(6 if instrumented() else 50)]

@@ -281,6 +281,7 @@ def test_a_stick_that_is_mounted_later(sign, mounts, others):
 
 
 @pytest.mark.parametrize("ending", ["exec 9>&-", "true"], ids=["calls fail", "calls stay stuck"])
+@pytest.mark.slow
 def test_a_dead_mount_costs_only_its_layers(sign, mounts, ending):
     sign.picture("stick/art.png", ART)
     (sign.path / "stick/news.txt").write_text("first")

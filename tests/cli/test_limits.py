@@ -252,6 +252,7 @@ def read_to_end(client):
     return received
 
 
+@pytest.mark.slow
 def test_clients_that_stall_are_dropped_and_hold_nobody_up(daemon):
     with contextlib.ExitStack() as stack:
         silent, halting, deaf = (stack.enter_context(daemon.connect()) for _ in range(3))

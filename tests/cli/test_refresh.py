@@ -54,6 +54,7 @@ def test_long_credits_are_like_short_ones(sign, rotate, keys):
 @pytest.mark.parametrize("rotate", [0, 90])
 @pytest.mark.parametrize("middle", [credits(3300), prose(65000), "i\n" * 32000],
                          ids=["lines", "paragraph", "letters"])
+@pytest.mark.slow
 def test_the_longest_credits_roll_to_their_end(sign, middle, rotate):
     size = (120, 640) if rotate else (640, 120)
     sign.write(section("display", f"rotate = {rotate}")
@@ -165,6 +166,7 @@ def test_a_slow_reload_does_not_bring_older_words_back(sign, start):
     assert seen == sorted(seen, reverse=True)
 
 
+@pytest.mark.slow
 def test_many_slow_texts_leave_the_clock_ticking(sign, start):
     names = [f"t{number}" for number in range(12)]
     sign.write(CLOCK + "".join(

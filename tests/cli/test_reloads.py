@@ -62,6 +62,7 @@ def test_frames_go_on_during_a_slow_load_and_a_later_file_wins(sign, start):
     assert list(daemon.offsets()) == ["later"] and daemon.status()["reloads"] == 2
 
 
+@pytest.mark.slow
 def test_ten_thousand_reloads_leave_nothing_behind(sign, start):
     def reload(numbers):
         for number in numbers:

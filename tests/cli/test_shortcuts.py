@@ -90,6 +90,7 @@ def sleeps_through(process, seconds):
     (section("display", "hours = 2025-01-01") + MOVING, ["resume"]),
     (section("scene", "duration = 100ms; fade = 0") + scenes(red="", blue=""), ["show", "red"]),
 ], ids=["still", "off", "outside hours", "held"])
+@pytest.mark.slow
 def test_at_rest_there_are_no_flips_and_no_wake_ups(sign, start, text, command):
     (sign.path / "words.txt").write_text("still")
     sign.write(text)

@@ -110,4 +110,5 @@ static bool decode(const struct encoded *file, struct sink *sink, GError **error
     return true;
 }
 
+// NOLINTNEXTLINE(misc-use-internal-linkage): it is the CODEC of codec/main.c
 const struct codec rogue_codec = {.prepare = prepare, .decode = decode};

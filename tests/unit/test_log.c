@@ -10,6 +10,7 @@
 static char **capture(void (*write)(void))
 {
     int file = memfd_create("log", 0), real = dup(STDERR_FILENO);
+    g_assert(file >= 0 && real >= 0);
     dup2(file, STDERR_FILENO);
     write();
     dup2(real, STDERR_FILENO);

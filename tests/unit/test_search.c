@@ -79,6 +79,7 @@ drmModeConnectorPtr drmModeGetConnector([[maybe_unused]] int fd, uint32_t id)
     drmModeConnector *connector = g_new(drmModeConnector, 1);
     *connector = (drmModeConnector){
         .connector_id = id,
+        .subpixel = DRM_MODE_SUBPIXEL_UNKNOWN,
         .connection = width ? DRM_MODE_CONNECTED : DRM_MODE_DISCONNECTED,
         .count_modes = width > 0 ? 2 : 0,
         .modes = g_new(drmModeModeInfo, 2),
