@@ -86,8 +86,10 @@ endian = 'little'
 def wrap(architecture, build, target):
     """Lays out a folder like the build's, with a script in place of each program."""
     triplet, _, cpu = ARCHITECTURES[architecture]
-    # Or the host's ld.so.cache could lead a 32-bit program to the libraries for i386.
-    emulator = f"qemu-{cpu} -L '{sysroot(architecture)}' -E LD_LIBRARY_PATH=/lib/{triplet}"
+    root = sysroot(architecture)
+    # In full, since the loader passes over a folder that the host does not have too.
+    folders = f"{root}/lib/{triplet}:{root}/usr/lib/{triplet}"
+    emulator = f"qemu-{cpu} -L '{root}' -E LD_LIBRARY_PATH='{folders}'"
     decoders = f"PARALLAXD_DECODERS=${{PARALLAXD_DECODERS:-'{target.resolve()}/daemon'}}"
     for program in [*build.glob("daemon/parallax*"), *build.glob("daemon/decode-*"),
                     *build.glob("tests/test_*")]:
