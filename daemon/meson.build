@@ -19,7 +19,8 @@ instruction_sets = {
   'aarch64': {'neon': []},
 }.get(host_machine.cpu_family(), {})
 
-# Each is a file of codec/, and a decoder of its own. The optional ones have a HAVE_ macro, 0 or 1.
+# Each is a file of decode/codec/, and a decoder of its own. The optional ones have a HAVE_
+# macro, 0 or 1.
 codecs = {'png': png, 'jpeg': dependency('libjpeg')}
 optional_codecs = {
   'gif': cc.find_library('gif', has_headers: 'gif_lib.h', required: get_option('gif')),
@@ -154,7 +155,7 @@ core = declare_dependency(
   dependencies: common + [json, systemd],
 )
 
-subdir('codec')
+subdir('decode/codec')
 foreach name, library : codecs
   executable(
     'decode-' + name,

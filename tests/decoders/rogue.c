@@ -12,7 +12,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "codec/encoded.h"
+#include "decode/codec/encoded.h"
 
 #define SIGNATURE_BYTES 4
 #define MEGABYTE ((size_t)1 << 20)
@@ -110,5 +110,5 @@ static bool decode(const struct encoded *file, struct sink *sink, GError **error
     return true;
 }
 
-// NOLINTNEXTLINE(misc-use-internal-linkage): it is the CODEC of codec/main.c
+// NOLINTNEXTLINE(misc-use-internal-linkage): it is the CODEC of decode/codec/main.c
 const struct codec rogue_codec = {.prepare = prepare, .decode = decode};

@@ -19,7 +19,7 @@ MODEL = {"base", "compose", "config", "scene"}
 MAY_INCLUDE = {
     "base": set(),
     **{leaf: {"base"} for leaf in ("compose", "config", "decode", "input", "text")},
-    "codec": {"base", "decode"},
+    "decode/codec": {"base", "decode"},
     "output": {"base", "input"},
     "scene": MODEL,
     "source": MODEL | {"decode", "text"},
@@ -36,7 +36,8 @@ def includes_of(name):
 
 
 def folder_of(name):
-    return name.split("/")[0]
+    """The codecs count apart from their client, which must not include them."""
+    return "decode/codec" if name.startswith("decode/codec/") else name.split("/")[0]
 
 
 def test_includes_point_down():

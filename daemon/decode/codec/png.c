@@ -2,8 +2,8 @@
 #include <png.h>
 #include <string.h>
 
-#include "codec/exif.h"
-#include "codec/profile.h"
+#include "decode/codec/exif.h"
+#include "decode/codec/profile.h"
 
 #define SIGNATURE_BYTES 8
 #define CHUNK_HEAD_BYTES 8

@@ -3,7 +3,7 @@
 
 #include <libxml/tree.h>
 
-#include "codec/encoded.h"
+#include "decode/codec/encoded.h"
 
 // The caller frees it with xmlFreeDoc.
 xmlDoc *svg_xml_parse(const struct encoded *file, GError **error);

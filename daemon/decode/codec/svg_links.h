@@ -1,7 +1,7 @@
 // The other files that an SVG draws. They must lie in or below its folder.
 #pragma once
 
-#include "codec/svg_source.h"
+#include "decode/codec/svg_source.h"
 
 // The bytes behind an address, which may be a data URI. The sink is told of a file, whose path from
 // the SVG's folder goes into `path`; that stays null for anything else.

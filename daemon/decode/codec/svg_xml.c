@@ -1,4 +1,4 @@
-#include "codec/svg_xml.h"
+#include "decode/codec/svg_xml.h"
 
 #include <gio/gio.h>
 #include <libxml/SAX2.h>

@@ -1,10 +1,10 @@
-#include "codec/svg_links.h"
+#include "decode/codec/svg_links.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/file.h"
-#include "codec/svg_markers.h"
+#include "decode/codec/svg_markers.h"
 
 static GBytes *read_data_uri(const char *uri, GError **error)
 {

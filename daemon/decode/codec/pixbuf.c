@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "codec/profile.h"
+#include "decode/codec/profile.h"
 
 // From this much, gdk-pixbuf tells the format.
 #define HEAD_BYTES 4096

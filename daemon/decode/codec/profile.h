@@ -1,7 +1,7 @@
 // Converts a file's colours to sRGB, through the ICC profile that it carries.
 #pragma once
 
-#include "codec/encoded.h"
+#include "decode/codec/encoded.h"
 
 // What the four bytes of a pixel hold beforehand.
 enum profile_input {

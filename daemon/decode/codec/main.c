@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "codec/encoded.h"
-#include "codec/sandbox.h"
+#include "decode/codec/encoded.h"
+#include "decode/codec/sandbox.h"
 
 // So that the parent is not asked at each small block.
 #define MEMORY_STEP_BYTES ((uint64_t)1 << 20)

@@ -4,7 +4,7 @@
 
 #include <libxml/tree.h>
 
-#include "codec/encoded.h"
+#include "decode/codec/encoded.h"
 #include "decode/format.h"
 
 struct svg_source {

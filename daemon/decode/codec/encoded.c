@@ -1,4 +1,4 @@
-#include "codec/encoded.h"
+#include "decode/codec/encoded.h"
 
 #include "base/orientation.h"
 

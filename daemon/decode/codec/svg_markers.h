@@ -2,7 +2,7 @@
 // since much in an editor's file is hidden, or never used.
 #pragma once
 
-#include "codec/svg_source.h"
+#include "decode/codec/svg_source.h"
 
 #define AS_PATHS "export it with its text as paths (outlines)"
 #define AS_PNG "export the picture as PNG"

@@ -1,4 +1,4 @@
-#include "codec/svg_log.h"
+#include "decode/codec/svg_log.h"
 
 #include <stdio.h>
 #include <stdlib.h>

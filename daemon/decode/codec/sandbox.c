@@ -1,4 +1,4 @@
-#include "codec/sandbox.h"
+#include "decode/codec/sandbox.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,11 +1,11 @@
-#include "codec/svg_rewrite.h"
+#include "decode/codec/svg_rewrite.h"
 
-#include "codec/svg_fonts.h"
-#include "codec/svg_links.h"
-#include "codec/svg_log.h"
-#include "codec/svg_markers.h"
-#include "codec/svg_pictures.h"
-#include "codec/svg_xml.h"
+#include "decode/codec/svg_fonts.h"
+#include "decode/codec/svg_links.h"
+#include "decode/codec/svg_log.h"
+#include "decode/codec/svg_markers.h"
+#include "decode/codec/svg_pictures.h"
+#include "decode/codec/svg_xml.h"
 
 struct walk {
     struct svg_source *source;

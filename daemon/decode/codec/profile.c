@@ -1,4 +1,4 @@
-#include "codec/profile.h"
+#include "decode/codec/profile.h"
 
 #include <lcms2.h>
 #include <stdlib.h>

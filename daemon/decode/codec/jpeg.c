@@ -6,8 +6,8 @@
 #include <jpeglib.h>
 
 #include "base/memory.h"
-#include "codec/exif.h"
-#include "codec/profile.h"
+#include "decode/codec/exif.h"
+#include "decode/codec/profile.h"
 
 #define EXIF_MARKER (JPEG_APP0 + 1)
 #define ICC_MARKER (JPEG_APP0 + 2)

@@ -2,9 +2,9 @@
 
 #include "base/cairo_image.h"
 #include "base/memory.h"
-#include "codec/svg_fonts.h"
-#include "codec/svg_log.h"
-#include "codec/svg_rewrite.h"
+#include "decode/codec/svg_fonts.h"
+#include "decode/codec/svg_log.h"
+#include "decode/codec/svg_rewrite.h"
 
 #define CSS_PIXELS_PER_INCH 96
 // A size is rounded to whole pixels unless that changes the picture's shape by more than this.

@@ -2,7 +2,7 @@
 #include <gif_lib.h>
 #include <string.h>
 
-#include "codec/profile.h"
+#include "decode/codec/profile.h"
 
 #define PROFILE_APPLICATION "ICCRGBG1012"
 

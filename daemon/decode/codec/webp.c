@@ -2,8 +2,8 @@
 #include <webp/demux.h>
 
 #include "base/memory.h"
-#include "codec/exif.h"
-#include "codec/profile.h"
+#include "decode/codec/exif.h"
+#include "decode/codec/profile.h"
 
 #define RIFF_HEAD_BYTES 12
 #define CHUNK_HEAD_BYTES 8

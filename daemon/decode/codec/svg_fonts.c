@@ -1,4 +1,4 @@
-#include "codec/svg_fonts.h"
+#include "decode/codec/svg_fonts.h"
 
 #include <fontconfig/fontconfig.h>
 #include <stdlib.h>

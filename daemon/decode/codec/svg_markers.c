@@ -1,6 +1,6 @@
-#include "codec/svg_markers.h"
+#include "decode/codec/svg_markers.h"
 
-#include "codec/svg_log.h"
+#include "decode/codec/svg_log.h"
 
 void svg_mark_loss(xmlNode *element, const char *format, ...)
 {

@@ -1,4 +1,4 @@
-#include "codec/svg_source.h"
+#include "decode/codec/svg_source.h"
 
 #include "base/memory.h"
 

@@ -2,7 +2,7 @@
 // that it is sure to read.
 #pragma once
 
-#include "codec/svg_source.h"
+#include "decode/codec/svg_source.h"
 
 // For an <image> or an <feImage>.
 void svg_picture_embed(struct svg_source *source, xmlNode *element);

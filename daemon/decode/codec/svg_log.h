@@ -1,7 +1,7 @@
 // librsvg tells what it has skipped only in its debugging log. This listens to that.
 #pragma once
 
-#include "codec/encoded.h"
+#include "decode/codec/encoded.h"
 
 // For what shows in the log if it is written as CSS, and only in the XML otherwise.
 #define SVG_ANIMATED "is animated, and shows still; save it as WebP or GIF"

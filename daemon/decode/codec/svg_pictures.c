@@ -1,11 +1,11 @@
-#include "codec/svg_pictures.h"
+#include "decode/codec/svg_pictures.h"
 
 #include <gdk-pixbuf/gdk-pixbuf.h>
 
 #include "base/memory.h"
 #include "base/orientation.h"
-#include "codec/svg_links.h"
-#include "codec/svg_markers.h"
+#include "decode/codec/svg_links.h"
+#include "decode/codec/svg_markers.h"
 
 // How large an SVG within an SVG is shown is not known yet.
 #define INNER_SVG_SIDE 2048

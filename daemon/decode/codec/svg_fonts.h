@@ -1,7 +1,7 @@
 // Warns of the fonts and characters of an SVG that this machine lacks.
 #pragma once
 
-#include "codec/svg_source.h"
+#include "decode/codec/svg_source.h"
 
 // Before the sandbox closes: loads the list of fonts, and adds their folders.
 void svg_fonts_prepare(GPtrArray *folders);

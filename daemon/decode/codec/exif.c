@@ -1,4 +1,4 @@
-#include "codec/exif.h"
+#include "decode/codec/exif.h"
 
 #include <glib.h>
 #include <libexif/exif-data.h>
