@@ -90,7 +90,7 @@ run_emulated() {
 # and a cap on memory would count the emulator's.
 stage_arm64() {
     run_emulated arm64 "${suites[@]}" --ignore=tests/cli/test_{examples,preview}.py \
-        -m "not slow" -k "not (bmp or ppm or tga or tiff or xpm or large_photo)"
+        -k "not (bmp or ppm or tga or tiff or xpm or large_photo)"
 }
 
 stage_armhf() {

@@ -25,7 +25,7 @@ bool file_stamp(const char *path, struct file_stamp *stamp, GError **error);
 bool file_digest(const char *path, const struct file_stamp *stamp, struct digest *digest,
                  GError **error);
 
-// The lines of UTF-8 text, without their ends or a byte order mark. null if it is not UTF-8,
+// The lines of UTF-8 text, without their ends or a byte order mark. Null if it is not UTF-8,
 // and then `bad_line` says where.
 char **file_split_lines(GBytes *contents, int *bad_line);
 

@@ -13,7 +13,7 @@ static bool alike(char a, char b)
 // Edits from one word to the other, where swapping two neighbours is one and case is none.
 static int edit_distance(const char *a, int a_length, const char *b, int b_length)
 {
-    int rows[3][MAX_WORD + 1] = {{}};
+    int rows[3][MAX_WORD + 1] = {};
     for (int i = 0; i <= a_length; i++) {
         int *row = rows[i % 3];
         const int *above = rows[(i + 2) % 3], *above_that = rows[(i + 1) % 3];

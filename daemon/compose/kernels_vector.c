@@ -170,7 +170,7 @@ INLINE void look_up(const struct palette *palette, const uint8_t *indices, int c
 static void expand(uint32_t *restrict row, int start, int end, const struct run *run)
 {
     for (size_t x = (size_t)start; x < (size_t)end; x += VECTOR_BYTES) {
-        bytes colors[4], holes[4] = {{}};
+        bytes colors[4], holes[4] = {};
         if (run->kind == RUN_BLENDED)
             look_up(run->palette, run_at(run, x), 4, colors);
         else

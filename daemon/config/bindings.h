@@ -9,5 +9,5 @@
 extern const struct value_type value_bindings;
 
 void bindings_add(GArray **bindings, struct place place, const char *text, struct report *report);
-// null if that key is not bound. The list may be null.
+// Null if that key is not bound. The list may be null.
 const struct binding *bindings_find(const GArray *bindings, int code);

@@ -120,7 +120,7 @@ struct config {
     GPtrArray *layer_errors; // the problems that its layers' own keys have
 };
 
-// null if the file cannot be read, or is past a limit. A config whose report is fatal is good
+// Null if the file cannot be read, or is past a limit. A config whose report is fatal is good
 // only for finding more.
 struct config *config_load(const char *path, struct file_set *files, struct report *report);
 // The same for text that stands in for the file at `path`.

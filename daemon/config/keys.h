@@ -26,5 +26,5 @@ struct section_type {
 // Ends with a nameless one.
 extern const struct section_type section_types[];
 
-// null if there is none of that name, in any case.
+// Null if there is none of that name, in any case.
 const struct key *section_type_key(const struct section_type *type, const char *name);

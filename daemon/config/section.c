@@ -55,7 +55,7 @@ void section_destroy(gpointer data)
     g_free(section);
 }
 
-// null unless the key is set.
+// Null unless the key is set.
 static const struct setting *find_setting(const struct section *section, const char *name)
 {
     const struct key *key = name ? section_type_key(section->type, name) : nullptr;

@@ -8,7 +8,7 @@
 #define CONSOLE_LEAVE_SIGNAL ((uint32_t)SIGRTMIN) // answer with console_allow_switch
 #define CONSOLE_RETURN_SIGNAL ((uint32_t)SIGRTMIN + 1)
 
-// null if there is none.
+// Null if there is none.
 struct console *console_take(void);
 // Takes null too.
 void console_give_back(struct console *console);

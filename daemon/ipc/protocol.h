@@ -20,10 +20,10 @@ bool protocol_address(struct sockaddr_un *address, const char *path, GError **er
 // Returns the connection, or -1 with errno set.
 int protocol_connect(const struct sockaddr_un *address);
 
-// null unless the text is one JSON object.
+// Null unless the text is one JSON object.
 json_object *protocol_parse(const char *text, size_t length);
 char *protocol_format(json_object *message);
-// null if the member is missing or is no string.
+// Null if the member is missing or is no string.
 const char *protocol_string(json_object *message, const char *name);
 // The text may be null, and need not be valid UTF-8.
 void protocol_add_string(json_object *message, const char *name, const char *text);

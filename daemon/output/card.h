@@ -24,7 +24,7 @@ struct card {
 
 // The paths of all cards, whatever they can do. The caller frees the list.
 char **card_list_paths(void);
-// null without an error for a card that cannot drive a display.
+// Null without an error for a card that cannot drive a display.
 struct card *card_open(const char *path, GError **error);
 struct card *card_ref(struct card *card);
 void card_unref(gpointer card);

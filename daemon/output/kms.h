@@ -13,5 +13,5 @@ struct route {
 // Changes nothing on the screen until it is started.
 struct output *kms_create(const struct route *route, const drmModeConnector *connector,
                           GError **error);
-// null for an output in memory, or for none.
+// Null for an output in memory, or for none.
 const struct route *kms_route(const struct output *output);

@@ -26,7 +26,7 @@ static bool is_closed(const char *path, const struct user *user)
     return !(status.st_mode >> shift & (S_ISDIR(status.st_mode) ? S_IXOTH : S_IROTH));
 }
 
-// null if nothing is in the way.
+// Null if nothing is in the way.
 static char *find_obstacle(const char *given, const struct user *user)
 {
     static const char *const hidden[] = {"/home/", "/root/", "/run/user/", "/tmp/", "/var/tmp/"};

@@ -18,7 +18,7 @@ struct layer_kind {
     // Gives the layer its layout and its pixels, and reports what is wrong. If it fails, they are
     // dropped. A successor is built in the same way, with its layer's pixels in the cache.
     bool (*build)(struct layer *layer, const struct build_context *context);
-    // When a layer that shows that time is out of date. null if the time never matters.
+    // When a layer that shows that time is out of date. Null if the time never matters.
     int64_t (*next_change)(const struct layer_config *config, int64_t unix_ns);
 };
 

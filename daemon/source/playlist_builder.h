@@ -3,7 +3,7 @@
 
 #include "source/build_context.h"
 
-// null if the report is fatal, also by what it came with. Broken layers are in it, showing nothing
+// Null if the report is fatal, also by what it came with. Broken layers are in it, showing nothing
 // or their last pictures. After the last playlist, call shortfall_report.
 struct playlist *playlist_build(struct config *config, const struct target *target,
                                 const struct build_context *context);

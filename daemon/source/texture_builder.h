@@ -23,6 +23,6 @@ struct texture *texture_create(struct image *image, const struct texture_options
 bool texture_shrink_frame(struct image **frame, const struct texture_options *options,
                           const GArray *cycles, const struct layout layout[AXES], GError **error);
 
-// A copy of an indexed texture, in which colour i has the index slots[i]; or in true colour, for
-// null.
+// A copy of an indexed texture, in which colour i has the index slots[i]; or in true colour, if
+// `slots` is null.
 struct texture *texture_translate(struct texture *texture, const uint8_t *slots, GError **error);

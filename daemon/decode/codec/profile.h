@@ -12,7 +12,7 @@ enum profile_input {
 
 struct profile;
 
-// null if there is nothing to do: with no data, or a profile that is sRGB in all but name. Also for
+// Null if there is nothing to do: with no data, or a profile that is sRGB in all but name. Also for
 // one that cannot be used, which the sink is told of.
 struct profile *profile_create(const void *data, size_t size, enum profile_input input,
                                struct sink *sink);

@@ -29,7 +29,7 @@ static GBytes *read_data_uri(const char *uri, GError **error)
     return g_bytes_new_take(text, size);
 }
 
-// null if it is no file of this machine.
+// Null if it is no file of this machine.
 static char *path_of(const char *folder, const char *address)
 {
     g_autofree char *plain = g_strdelimit(g_strndup(address, strcspn(address, "#")), "\\", '/');
