@@ -184,8 +184,10 @@ def test_a_thousand_hot_plugs_leave_nothing_behind(kiosk, faults):
 
     def usage():
         kiosk.wait_for_rest()
+        # Not RssAnon, to which the kernel adds each thread's pages late, and in batches.
         kilobytes, mappings, framebuffers = map(int, kiosk.run(f"""
-            sed -n 's/^RssAnon:\\(.*\\)kB/\\1/p' /proc/{pid}/status; grep -c dri /proc/{pid}/maps
+            sed -n 's/^Anonymous:\\(.*\\)kB/\\1/p' /proc/{pid}/smaps_rollup
+            grep -c dri /proc/{pid}/maps
             grep -c '^framebuffer' /sys/kernel/debug/dri/0/framebuffer""").stdout.split())
         return kilobytes, (mappings, framebuffers, len(kiosk.descriptors().splitlines()),
                            kiosk.unit("NFileDescriptorStore"))
